@@ -1,0 +1,3 @@
+tutti_library(engine
+  PUBLIC tutti_core
+  PRIVATE LibArchive::LibArchive PkgConfig::re2 PkgConfig::yaml-cpp)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "core/value.hpp"
+#include "engine/functions/environment.hpp"
+#include "engine/model/instance.hpp"
+
+namespace tutti {
+
+/// The ids of the instances that SELF, SOURCE and TARGET stand for; empty where one is not valid.
+struct Scope {
+  std::string self;
+  std::string source;
+  std::string target;
+};
+
+/// Replaces every function call in `value` by its result. Throws Error.
+[[nodiscard]] Value evaluate(const Value& value, const Topology& topology, const Scope& scope,
+                             Environment& environment);
+
+/// Outputs or capabilities, by name. One that cannot be evaluated reads "<ERROR: cause>".
+[[nodiscard]] Map evaluate_outputs(const OrderedMap<Output>& outputs, const Topology& topology,
+                                   Environment& environment);
+
+}  // namespace tutti

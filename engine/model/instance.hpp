@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ordered_map.hpp"
+#include "core/value.hpp"
+#include "engine/model/plan.hpp"
+
+namespace tutti {
+
+/// One relationship instance, held by its source.
+struct Link {
+  std::size_t relationship = 0;  ///< A position in the source node's relationships.
+  std::string target;            ///< An instance's id.
+
+  bool operator==(const Link&) const = default;
+};
+
+struct GroupInstance {
+  std::string name;
+  std::string id;
+
+  bool operator==(const GroupInstance&) const = default;
+};
+
+struct Instance {
+  std::string id;  ///< "web_k3x9a1"
+  std::string node;
+  int index = 1;                              ///< Among the node's instances, from 1.
+  std::optional<std::string> host;            ///< An instance's id.
+  std::vector<Link> links;                    ///< By relationship, in blueprint order.
+  std::vector<GroupInstance> scaling_groups;  ///< Innermost first.
+  std::string state = "uninitialized";
+  Map system_properties;  ///< Results of status and drift checks.
+};
+
+/// A bound plan and its instances: all that workflows and functions need to know of a deployment,
+/// but for runtime properties, which change under them and are read from the store.
+class Topology {
+ public:
+  Topology(Plan plan, std::vector<Instance> instances);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const std::vector<Instance>& instances() const { return instances_; }
+
+  [[nodiscard]] const Instance* find(std::string_view id) const;
+  /// Throws Error when there is no such instance.
+  [[nodiscard]] const Instance& at(std::string_view id) const;
+  [[nodiscard]] std::vector<const Instance*> instances_of(std::string_view node) const;
+
+  [[nodiscard]] const Node& node_of(const Instance& instance) const;
+  [[nodiscard]] const Relationship& relationship_of(const Instance& source, const Link& link) const;
+
+ private:
+  Plan plan_;
+  std::vector<Instance> instances_;
+  OrderedMap<std::size_t> by_id_;
+  OrderedMap<std::vector<std::size_t>> by_node_;
+};
+
+}  // namespace tutti

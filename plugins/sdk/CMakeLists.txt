@@ -1,0 +1,1 @@
+tutti_library(sdk PUBLIC tutti_core)

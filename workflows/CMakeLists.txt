@@ -1,0 +1,1 @@
+tutti_library(workflows PUBLIC tutti_engine tutti_sdk)
