@@ -5,11 +5,7 @@ include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-foreach(folder core engine storage plugins workflows api cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+tutti_add_folders(core engine storage plugins workflows api cli)
 
 option(TUTTI_TESTS "Build the tests" ON)
 if(TUTTI_TESTS)

@@ -1,6 +1,5 @@
 # Every library comes from the system: see deploy/packages.txt.
 
-find_package(Threads REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)

@@ -1,1 +1,1 @@
-add_subdirectory(sdk)
+tutti_add_folders(*)
