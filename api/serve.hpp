@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/files.hpp"
+#include "workflows/manager/manager.hpp"
+
+namespace tutti::api {
+
+struct ServeOptions {
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 8080;  ///< 0 takes any free one.
+
+  /// For the user `admin`, if the store has no user yet. Without it the password is random.
+  std::optional<std::string> admin_password;
+
+  /// Told where a random password was written.
+  std::function<void(const Path& file)> on_password_written;
+  /// Told "http://127.0.0.1:8080" once requests are answered.
+  std::function<void(const std::string& url)> on_listening;
+};
+
+/// Serves the REST API, with authentication, until SIGINT or SIGTERM; then shuts the manager down.
+/// Throws Error if it cannot listen.
+void serve(Manager& manager, const ServeOptions& options);
+
+}  // namespace tutti::api
