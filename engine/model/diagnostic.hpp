@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
@@ -15,7 +17,12 @@ struct SourceSpan {
   int column = 0;    ///< From 1, in characters.
   int length = 1;
   std::string source_line;
+  int first_column = 1;  ///< Where `source_line` starts: a very long line is quoted only in part.
 };
+
+/// The place of `length` bytes at `offset` in `text`, a line of UTF-8 without its line break.
+[[nodiscard]] SourceSpan span_in_line(std::string file, int line, std::string_view text,
+                                      std::size_t offset, std::size_t length);
 
 enum class Severity { warning, error };
 
