@@ -1,0 +1,188 @@
+#include "engine/model/plan_codec.hpp"
+
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+// A record is a map of its fields, less those that hold their default. So a field can be added
+// without a migration, but the default of one that has been released must never change.
+
+namespace tutti {
+namespace {
+
+template <typename Record, typename Visit>
+void each_field(Visit field) {
+  using R = Record;
+  if constexpr (std::is_same_v<R, Operation>) {
+    field("plugin", &R::plugin);
+    field("task", &R::task);
+    field("inputs", &R::inputs);
+    field("executor", &R::executor);
+    field("max_retries", &R::max_retries);
+    field("retry_interval", &R::retry_interval);
+    field("timeout", &R::timeout);
+    field("timeout_recoverable", &R::timeout_recoverable);
+  } else if constexpr (std::is_same_v<R, Relationship>) {
+    field("type", &R::type);
+    field("type_hierarchy", &R::type_hierarchy);
+    field("target", &R::target);
+    field("contained", &R::contained);
+    field("properties", &R::properties);
+    field("source_operations", &R::source_operations);
+    field("target_operations", &R::target_operations);
+  } else if constexpr (std::is_same_v<R, InstanceCount>) {
+    field("current", &R::current);
+    field("minimum", &R::minimum);
+    field("maximum", &R::maximum);
+  } else if constexpr (std::is_same_v<R, Node>) {
+    field("name", &R::name);
+    field("type", &R::type);
+    field("type_hierarchy", &R::type_hierarchy);
+    field("properties", &R::properties);
+    field("host", &R::host);
+    field("count", &R::count);
+    field("operations", &R::operations);
+    field("short_operation_names", &R::short_operation_names);
+    field("relationships", &R::relationships);
+  } else if constexpr (std::is_same_v<R, Constraint>) {
+    field("name", &R::name);
+    field("argument", &R::argument);
+    field("error_message", &R::error_message);
+  } else if constexpr (std::is_same_v<R, Parameter>) {
+    field("type", &R::type);
+    field("item_type", &R::item_type);
+    field("default", &R::default_value);
+    field("required", &R::required);
+    field("hidden", &R::hidden);
+    field("description", &R::description);
+    field("display_label", &R::display_label);
+    field("display", &R::display);
+    field("constraints", &R::constraints);
+  } else if constexpr (std::is_same_v<R, Output>) {
+    field("value", &R::value);
+    field("description", &R::description);
+  } else if constexpr (std::is_same_v<R, Workflow>) {
+    field("plugin", &R::plugin);
+    field("task", &R::task);
+    field("parameters", &R::parameters);
+    field("is_cascading", &R::is_cascading);
+    field("availability_rules", &R::availability_rules);
+  } else if constexpr (std::is_same_v<R, Group>) {
+    field("members", &R::members);
+    field("policies", &R::policies);
+  } else if constexpr (std::is_same_v<R, ScalingGroup>) {
+    field("members", &R::members);
+    field("count", &R::count);
+  } else {
+    static_assert(std::is_same_v<R, Plan>);
+    field("dialect", &R::dialect);
+    field("description", &R::description);
+    field("metadata", &R::metadata);
+    field("inputs", &R::inputs);
+    field("data_types", &R::data_types);
+    field("nodes", &R::nodes);
+    field("outputs", &R::outputs);
+    field("capabilities", &R::capabilities);
+    field("workflows", &R::workflows);
+    field("groups", &R::groups);
+    field("scaling_groups", &R::scaling_groups);
+    field("labels", &R::labels);
+    field("blueprint_labels", &R::blueprint_labels);
+    field("plugins", &R::plugins);
+    field("policies", &R::policies);
+    field("policy_types", &R::policy_types);
+    field("policy_triggers", &R::policy_triggers);
+    field("deployment_settings", &R::deployment_settings);
+    field("resource_tags", &R::resource_tags);
+    field("namespaces", &R::namespaces);
+    field("input_values", &R::input_values);
+    field("runtime_only_evaluation", &R::runtime_only_evaluation);
+  }
+}
+
+template <typename T, template <typename...> typename Template>
+constexpr bool is_a = false;
+template <template <typename...> typename Template, typename... Arguments>
+constexpr bool is_a<Template<Arguments...>, Template> = true;
+
+template <typename T>
+Value write(const T& item) {
+  if constexpr (is_a<T, std::optional>) {
+    return item ? write(*item) : Value{};
+  } else if constexpr (std::is_convertible_v<T, Value>) {
+    return item;
+  } else if constexpr (is_a<T, std::vector>) {
+    List items;
+    for (const auto& element : item) items.push_back(write(element));
+    return items;
+  } else if constexpr (is_a<T, OrderedMap>) {
+    Map entries;
+    for (const auto& [key, element] : item) entries.set(key, write(element));
+    return entries;
+  } else {
+    static const T blank{};
+    Map fields;
+    each_field<T>([&](const char* key, auto member) {
+      const auto& field = item.*member;
+      Value stored = write(field);
+      if constexpr (is_a<std::remove_cvref_t<decltype(field)>, std::optional>) {
+        if (field) fields.set(key, std::move(stored));  // `default: null` is not "no default".
+      } else if (stored != write(blank.*member)) {
+        fields.set(key, std::move(stored));
+      }
+    });
+    return fields;
+  }
+}
+
+template <typename T>
+void read(const Value& stored, T& item) {
+  if constexpr (std::is_same_v<T, Value>) {
+    item = stored;
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    item = stored.as_string();
+  } else if constexpr (std::is_same_v<T, bool>) {
+    item = stored.as_bool();
+  } else if constexpr (std::is_same_v<T, int>) {
+    item = static_cast<int>(stored.as_integer());
+  } else if constexpr (std::is_same_v<T, double>) {
+    item = stored.as_number();
+  } else if constexpr (is_a<T, std::optional>) {
+    read(stored, item.emplace());
+  } else if constexpr (is_a<T, std::vector>) {
+    for (const Value& element : stored.as_list()) read(element, item.emplace_back());
+  } else if constexpr (is_a<T, OrderedMap>) {
+    for (const auto& [key, element] : stored.as_map()) read(element, item[key]);
+  } else {
+    const Map& fields = stored.as_map();
+    each_field<T>([&](const char* key, auto member) {
+      if (const Value* field = fields.find(key)) read(*field, item.*member);
+    });
+  }
+}
+
+}  // namespace
+
+Value encode(const Node& node) {
+  return write(node);
+}
+
+Node decode_node(const Value& value) {
+  Node node;
+  read(value, node);
+  return node;
+}
+
+Value encode(const Plan& plan) {
+  return write(plan);
+}
+
+Plan decode_plan(const Value& value) {
+  Plan plan;
+  read(value, plan);
+  return plan;
+}
+
+}  // namespace tutti
