@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/model/plan.hpp"
+#include "storage/common.hpp"
+#include "storage/table.hpp"
+
+namespace tutti {
+
+struct BlueprintRecord {
+  Key key = 0;
+  std::string id;
+  Ownership ownership;
+  std::string main_file;
+  std::string description;
+  std::string archive_type;
+  std::string digest;            ///< Of the archive.
+  std::string upload_execution;  ///< An execution's id.
+  std::vector<Label> labels;
+};
+
+class Blueprints : public Table {
+ public:
+  using Table::Table;
+
+  /// Also records an `upload_blueprint` execution, and which blueprints the plan imports. Fills in
+  /// `key` and `upload_execution`. A taken id is a conflict.
+  BlueprintRecord add(BlueprintRecord blueprint, const Plan& plan, std::string_view archive);
+
+  [[nodiscard]] std::optional<BlueprintRecord> find(const std::string& tenant,
+                                                    const std::string& id) const;
+  [[nodiscard]] BlueprintRecord get(const std::string& tenant, const std::string& id) const;
+  [[nodiscard]] Page<BlueprintRecord> list(const std::string& tenant, const ListQuery& query) const;
+  [[nodiscard]] Plan plan(Key blueprint) const;
+  [[nodiscard]] std::string archive(Key blueprint) const;
+
+  /// Refused while it has deployments and, unless forced, while another blueprint imports it.
+  void remove(const BlueprintRecord& blueprint, bool force);
+};
+
+}  // namespace tutti

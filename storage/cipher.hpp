@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "core/value.hpp"
+
+namespace tutti {
+
+/// Encrypts what may hold a secret before it reaches the database (XSalsa20-Poly1305).
+class Cipher {
+ public:
+  /// Throws Error unless `key` is 64 hexadecimal digits.
+  explicit Cipher(std::string_view key);
+
+  [[nodiscard]] static std::string new_key();
+
+  [[nodiscard]] std::string seal(std::string_view plain) const;
+  /// Throws Error for what was sealed under another key, or has been altered.
+  [[nodiscard]] std::string open(std::string_view sealed) const;
+
+  [[nodiscard]] std::string seal_value(const Value& value) const;
+  [[nodiscard]] Value open_value(std::string_view sealed) const;
+
+ private:
+  std::array<unsigned char, 32> key_{};
+};
+
+}  // namespace tutti

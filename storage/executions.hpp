@@ -1,0 +1,83 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/common.hpp"
+#include "storage/execution_status.hpp"
+#include "storage/table.hpp"
+
+namespace tutti {
+
+/// Stored with the execution, so that it runs the same way after a restart.
+struct ExecutionSettings {
+  int task_retries = 60;  ///< -1 is unlimited.
+  Duration task_retry_interval = std::chrono::seconds{15};
+  int subgraph_retries = 0;
+  int concurrency = 32;  ///< Operations at once.
+  Duration wait_after_fail = std::chrono::seconds{600};
+};
+
+struct ExecutionRecord {
+  Key key = 0;
+  std::string id;
+  Ownership ownership;
+  std::optional<Key> deployment;  ///< Nothing for an upload.
+  std::string deployment_id;
+  std::string deployment_display_name;
+  std::string blueprint_id;
+  std::string workflow;       ///< "install"
+  std::string workflow_task;  ///< "cloudify.plugins.workflows.install"
+  Map parameters;
+  bool allow_custom_parameters = false;
+  bool dry_run = false;
+  ExecutionSettings settings;
+  std::optional<Key> parent;  ///< The execution whose cancel also cancels this one.
+
+  // The store keeps these.
+  ExecutionStatus status = ExecutionStatus::pending;
+  std::string error;
+  bool resumed = false;
+  std::optional<Time> started_at;
+  std::optional<Time> ended_at;
+  std::int64_t total_operations = 0;
+  std::int64_t finished_operations = 0;
+};
+
+/// What to do when the deployment has an active or queued execution already.
+enum class WhenBusy { refuse, queue, run_alongside };
+
+enum class CancelMode { cancel, force, kill };
+
+/// The requests that users make of executions. After each, tell the scheduler to attend to it.
+class Executions : public Table {
+ public:
+  using Table::Table;
+
+  /// Needs `deployment`; makes an id if there is none, and a taken one is a conflict. `memo` is the
+  /// workflow's first. A refusal names the execution in the way.
+  ExecutionRecord submit(const ExecutionRecord& execution, WhenBusy when_busy,
+                         const Value& memo = {});
+
+  /// Returns the executions to attend to: this one, then its unfinished descendants.
+  std::vector<Key> cancel(Key execution, CancelMode mode, Time now);
+
+  /// `force` also interrupts, and repeats, operations that a cancel left running. `settings`
+  /// replace the stored ones, unless the execution is still running.
+  void resume(Key execution, bool force, const std::optional<ExecutionSettings>& settings = {});
+
+  [[nodiscard]] std::optional<ExecutionRecord> find(const std::string& tenant,
+                                                    const std::string& id) const;
+  [[nodiscard]] ExecutionRecord get(const std::string& tenant, const std::string& id) const;
+  [[nodiscard]] ExecutionRecord get(Key execution) const;
+  [[nodiscard]] Page<ExecutionRecord> list(const std::string& tenant, const ListQuery& query) const;
+
+  /// The memo that it was submitted with.
+  [[nodiscard]] Value first_memo(Key execution) const;
+};
+
+}  // namespace tutti

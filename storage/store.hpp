@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/files.hpp"
+#include "storage/accounts.hpp"
+#include "storage/blueprints.hpp"
+#include "storage/cipher.hpp"
+#include "storage/deployments.hpp"
+#include "storage/executions.hpp"
+#include "storage/history.hpp"
+#include "storage/instances.hpp"
+#include "storage/journal.hpp"
+#include "storage/secrets.hpp"
+
+namespace tutti {
+
+/// All that a manager remembers. Several processes may have one store open.
+class Store {
+  std::unique_ptr<sql::Database> database_;
+  Cipher cipher_;
+
+ public:
+  /// Opens the SQLite store in a data folder, making or migrating it as needed. Without
+  /// `secret_key`, the key is the folder's secret.key. A database that is damaged, newer than this
+  /// program or under another key is refused, and left as it is.
+  [[nodiscard]] static Store open(const Path& folder, const std::string& secret_key = {});
+
+  Store(std::unique_ptr<sql::Database> database, const Cipher& cipher);
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  ~Store();
+
+  Accounts accounts{*database_, cipher_};
+  Blueprints blueprints{*database_, cipher_};
+  Deployments deployments{*database_, cipher_};
+  Executions executions{*database_, cipher_};
+  History history{*database_, cipher_};
+  Instances instances{*database_, cipher_};
+  Journal journal{*database_, cipher_};
+  Secrets secrets{*database_, cipher_};
+};
+
+}  // namespace tutti
