@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tutti::cli {
+
+/// What was typed. The table in program.cpp says which command takes which, and what each means.
+struct Arguments {
+  bool json = false;
+
+  // Where the state is.
+  std::string data_dir;
+  std::string url;
+  std::string plugins_dir;
+
+  // The blueprint.
+  std::string path;
+  std::string main_file;
+  std::optional<std::string> blueprint_id;
+  std::vector<std::string> inputs;
+  std::string import_map;
+  bool offline = false;
+  bool runtime_only_evaluation = false;
+
+  // plan
+  bool deploy = false;
+  bool dot = false;
+
+  // What to run, and how.
+  std::optional<std::string> deployment;
+  std::optional<std::string> execution;
+  std::string workflow;
+  std::vector<std::string> parameters;
+  bool allow_custom_parameters = false;
+  bool force = false;
+  bool queue = false;
+  bool dry_run = false;
+  bool verbose = false;
+  std::optional<int> task_retries;
+  std::optional<double> task_retry_interval;
+  std::optional<int> subgraph_retries;
+  std::optional<int> concurrency;
+  std::optional<double> wait_after_fail;
+  std::optional<double> shutdown_grace;
+
+  // uninstall, cancel, events
+  bool keep = false;
+  bool kill = false;
+  bool follow = false;
+
+  // update
+  bool preview = false;
+  std::vector<std::string> reinstall;
+  bool skip_install = false;
+  bool skip_uninstall = false;
+  bool skip_reinstall = false;
+  bool skip_drift_check = false;
+  bool skip_heal = false;
+  bool force_reinstall = false;
+  bool ignore_failure = false;
+
+  // secrets, forget-host
+  std::string name;
+  std::optional<std::string> secret_value;
+  std::optional<std::string> secret_file;
+  bool hidden = false;
+
+  // serve
+  std::string listen = "127.0.0.1:8080";
+  std::optional<int> execution_concurrency;
+  std::vector<std::string> executor_concurrency;
+  bool allow_private_imports = false;
+};
+
+}  // namespace tutti::cli
