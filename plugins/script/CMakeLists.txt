@@ -1,0 +1,1 @@
+tutti_library(script PUBLIC tutti_sdk tutti_plugins_common)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "plugins/common/address_policy.hpp"
+#include "plugins/sdk/registry.hpp"
+
+namespace tutti {
+
+/// The folder of the running program.
+[[nodiscard]] Path own_program_folder();
+
+struct ScriptSettings {
+  Path data_folder;
+  /// Holds `tutti-runner`, `ctx` and `ctx-sh`.
+  Path program_folder = own_program_folder();
+
+  /// Where a script that is named by URL may be fetched from; without a policy, anywhere.
+  std::optional<AddressPolicy> fetch_policy;
+
+  /// Takes the operations whose script belongs on another host. Without it they fail.
+  Executor run_on_host;
+};
+
+/// The executor `script_runner.tasks.run`. Nothing is started or written until a script runs.
+[[nodiscard]] Plugin script_plugin(const ScriptSettings& settings);
+
+}  // namespace tutti

@@ -1,0 +1,30 @@
+#include "plugins/script/process/process.hpp"
+
+#include <cstring>
+
+#include <fmt/format.h>
+
+namespace tutti {
+
+std::string describe(const ProcessExit& exit) {
+  switch (exit.cause) {
+    case ProcessExit::Cause::exited:
+      return fmt::format("exited with status {}", exit.code);
+    case ProcessExit::Cause::signalled: {
+      const char* name = ::sigabbrev_np(exit.code);
+      return fmt::format("was killed by signal {}{}", exit.code,
+                         name != nullptr ? fmt::format(" (SIG{})", name) : "");
+    }
+    case ProcessExit::Cause::stopped:
+      return "was stopped";
+    case ProcessExit::Cause::timed_out:
+      return "timed out";
+    case ProcessExit::Cause::lease_expired:
+      return "was ended because Tutti did not answer for too long";
+    case ProcessExit::Cause::runner_lost:
+      break;
+  }
+  return "was ended because tutti-runner went away";
+}
+
+}  // namespace tutti

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string_view>
+
+#include "plugins/script/process/process.hpp"
+
+namespace tutti {
+
+/// What the thread that waits for a process attends to meanwhile.
+struct ProcessWatcher {
+  /// Gets each line as it is written, without its end. Length and number are capped.
+  std::function<void(Stream, std::string_view line)> on_line;
+  std::stop_token stop;
+
+  /// `on_readable` is called whenever `descriptor` can be read. It returns false to hear no more.
+  int descriptor = -1;
+  std::function<bool()> on_readable;
+};
+
+class RunnerLease;
+
+/// A handle on the `tutti-runner` of a data folder, which is started when first needed. Copies
+/// share one lease. Any number of threads may use it.
+class Runner {
+ public:
+  /// The runner ends this handle's processes once it has heard nothing from it for `lease_time`.
+  Runner(const Path& data_folder, const Path& program_folder,
+         Duration lease_time = std::chrono::minutes{1});
+
+  /// Returns when the process has ended, whatever it left in the background. Throws Error if the
+  /// runner cannot take it on. If the watcher throws, the process is ended first.
+  [[nodiscard]] ProcessExit run(const ProcessSpec& spec, const ProcessWatcher& watcher) const;
+
+ private:
+  std::shared_ptr<RunnerLease> lease_;
+};
+
+}  // namespace tutti
