@@ -1,3 +1,4 @@
 tutti_library(engine
   PUBLIC tutti_core
   PRIVATE LibArchive::LibArchive PkgConfig::re2 PkgConfig::yaml-cpp)
+include(cloudify/library/library.cmake)

@@ -42,6 +42,7 @@ struct ParseOptions {
 struct ParseResult {
   std::optional<Plan> plan;  ///< Nothing if there is an error among the diagnostics.
   Diagnostics diagnostics;
+  std::vector<Path> files;  ///< The main file and the local files that it imports, absolute.
 };
 
 /// Finds every independent problem, so that one round of edits can mend them all.

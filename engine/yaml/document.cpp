@@ -1,0 +1,150 @@
+#include "engine/yaml/document.hpp"
+
+#include <algorithm>
+#include <istream>
+#include <streambuf>
+#include <utility>
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include "core/text.hpp"
+#include "core/utf8.hpp"
+#include "engine/yaml/syntax_error.hpp"
+#include "engine/yaml/tree_builder.hpp"
+
+// The one file that knows yaml-cpp, and works around its faults.
+
+namespace tutti::yaml {
+namespace {
+
+/// yaml-cpp refuses `[what?, b]`, so it is shown this byte, which UTF-8 never holds, for each
+/// question mark that is mere text.
+constexpr char masked_question_mark = '\xF8';
+
+/// The text as yaml-cpp should see it. Offsets stay the same.
+std::string prepare(std::string_view text) {
+  std::string prepared{text};
+  for (auto at = text.find('?'); at != std::string_view::npos; at = text.find('?', at + 1)) {
+    const bool marks_key = (at == 0 || contains(" \t\n[{,", text.substr(at - 1, 1))) &&
+                           contains(" \t\n", text.substr(at + 1, 1));
+    if (!marks_key) prepared[at] = masked_question_mark;
+  }
+  // It notices an open quote only if the file ends in the middle of a line.
+  return prepared + "#";
+}
+
+/// Undoes the masking, and mends the escapes `\_` and `\N`, which yaml-cpp turns into single bytes.
+std::string repair(const std::string& scalar) {
+  if (std::all_of(scalar.begin(), scalar.end(), [](char c) { return (c & 0x80) == 0; }))
+    return scalar;
+  std::string repaired;
+  for (std::string_view rest = scalar; !rest.empty();) {
+    const char first = rest.front();
+    const std::size_t size = rest.size();
+    const char32_t point = take_code_point(rest);
+    append_utf8(repaired, first == masked_question_mark ? U'?'
+                          : size - rest.size() == 1     ? static_cast<unsigned char>(first)
+                                                        : point);
+  }
+  return repaired;
+}
+
+/// yaml-cpp scans all of a bracketed value before it reports any, at a high cost for each token.
+/// Brackets and commas in text count here too, so this stops only what is far beyond the limits.
+void check_flow_size(const Source& source) {
+  constexpr std::size_t most_open = 1000 * max_nesting;
+  const std::string_view text = source.text();
+  std::size_t open = 0;
+  std::size_t tokens = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool opens = text[at] == '[' || text[at] == '{';
+    if (opens && ++open > most_open) reject_nesting(source, at);
+    if ((opens || text[at] == ',') && ++tokens > max_values) reject_size(source, at);
+    if ((text[at] == ']' || text[at] == '}') && open > 0) --open;
+  }
+}
+
+class TextBuffer : public std::streambuf {
+ public:
+  explicit TextBuffer(std::string& text) {
+    setg(text.data(), text.data(), text.data() + text.size());
+  }
+};
+
+class Handler : public YAML::EventHandler {
+ public:
+  Handler(const Source& source, TreeBuilder& builder) : source_{source}, builder_{builder} {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (!std::exchange(started_, true)) return;
+    // It also takes whatever does not fit into the first document for the start of another.
+    const std::size_t offset = offset_of(mark);
+    if (source_.line_at(offset).starts_with("---")) {
+      source_.reject(offset, "a second YAML document starts here", "a file may hold only one");
+    }
+    fail(mark, "end of document not found");
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    builder_.add_null({offset_of(mark), "?", anchor});
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    builder_.add_alias(offset_of(mark), anchor);
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    builder_.add_scalar(start(mark, tag, anchor), repair(value));
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    builder_.open(start(mark, tag, anchor), Value::Kind::list);
+  }
+  void OnSequenceEnd() override { builder_.close(); }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    builder_.open(start(mark, tag, anchor), Value::Kind::map);
+  }
+  void OnMapEnd() override { builder_.close(); }
+
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& message) const {
+    reject_syntax(source_, {offset_of(mark), repair(message), last_node_, builder_.open_offset()});
+  }
+
+ private:
+  [[nodiscard]] std::size_t offset_of(const YAML::Mark& mark) const {
+    return mark.pos < 0 ? source_.text().size() : static_cast<std::size_t>(mark.pos);
+  }
+
+  TreeBuilder::Start start(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+    last_node_ = offset_of(mark);
+    return {last_node_, tag, anchor};
+  }
+
+  const Source& source_;
+  TreeBuilder& builder_;
+  bool started_ = false;
+  std::size_t last_node_ = 0;
+};
+
+}  // namespace
+
+Document::Document(std::string name, std::string_view bytes, ScalarRule rule)
+    : source_{std::move(name), bytes} {
+  check_flow_size(source_);
+  std::string text = prepare(source_.text());
+  TextBuffer buffer{text};
+  std::istream stream{&buffer};
+  TreeBuilder builder{*this, rule};
+  Handler handler{source_, builder};
+  try {
+    YAML::Parser parser{stream};
+    if (parser.HandleNextDocument(handler)) parser.HandleNextDocument(handler);
+  } catch (const YAML::Exception& error) {
+    handler.fail(error.mark, error.msg);
+  }
+}
+
+}  // namespace tutti::yaml

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/value.hpp"
+
+namespace tutti::yaml {
+
+/// What a scalar without quotes or tag means. It is where the versions of YAML differ.
+using ScalarRule = Value (*)(std::string_view text);
+
+/// YAML 1.1 as PyYAML reads it: `yes` is true, `010` is 8 and `1e3` is text. A date stays text, and
+/// so does an integer beyond 64 bits, so that no digit is lost.
+[[nodiscard]] Value yaml_1_1_scalar(std::string_view text);
+
+}  // namespace tutti::yaml

@@ -1,0 +1,250 @@
+#include "engine/yaml/tree_builder.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace tutti::yaml {
+namespace {
+
+using Kind = Value::Kind;
+
+constexpr std::string_view standard_tags = "tag:yaml.org,2002:";
+constexpr std::size_t max_warnings = 100;
+
+/// "!!str", as it was written.
+std::string short_tag(std::string_view tag) {
+  return replace_all(tag, standard_tags, "!!");
+}
+
+[[noreturn]] void reject_tag(const Source& source, const TreeBuilder::Start& start) {
+  source.reject(start.offset, fmt::format("unknown tag '{}' for this value", short_tag(start.tag)),
+                "text that begins with '!' needs quotes");
+}
+
+/// A node starts at its anchor or tag, but a caret belongs under its text.
+std::size_t skip_anchor_and_tag(std::string_view text, std::size_t offset) {
+  while (offset < text.size() && (text[offset] == '&' || text[offset] == '!')) {
+    const std::size_t next = text.find_first_not_of(" \t", text.find_first_of(" \t\n", offset));
+    if (next == std::string_view::npos || text[next] == '\n') break;
+    offset = next;
+  }
+  return offset;
+}
+
+bool is_merge_key(const Node& key) {
+  return key.kind == Kind::string && key.written() == "<<";
+}
+
+/// A map's entries as they are gathered.
+class EntryList {
+ public:
+  /// The entry of that name, added if there is none yet, and whether it was added.
+  std::pair<Node::Entry&, bool> add(const Node::Entry& entry) {
+    const std::size_t position = position_for(entry.name);
+    const bool added = position == entries_.size();
+    if (added) entries_.push_back(entry);
+    return {entries_[position], added};
+  }
+
+  void merge(const Node& value) {
+    if (value.kind != Kind::list) return merge_map(value);
+    std::for_each(value.items.rbegin(), value.items.rend(),
+                  [this](const Node* map) { merge_map(*map); });
+  }
+
+  std::vector<Node::Entry> take() { return std::move(entries_); }
+
+ private:
+  /// Up to this size a scan is quicker than a hash.
+  static constexpr std::size_t small = 16;
+
+  std::size_t position_for(std::string_view name) {
+    if (entries_.size() <= small) {
+      const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                      [&](const Node::Entry& entry) { return entry.name == name; });
+      return static_cast<std::size_t>(found - entries_.begin());
+    }
+    while (index_.size() < entries_.size())
+      index_.emplace(entries_[index_.size()].name, index_.size());
+    return index_.try_emplace(name, entries_.size()).first->second;
+  }
+
+  void merge_map(const Node& map) {
+    if (map.kind != Kind::map) {
+      map.source->reject(map.offset, fmt::format("'<<' merges maps, not {}", describe(map.kind)));
+    }
+    for (const Node::Entry& entry : map.entries) add(entry).first = entry;
+  }
+
+  std::vector<Node::Entry> entries_;
+  std::unordered_map<std::string_view, std::size_t> index_;
+};
+
+}  // namespace
+
+void reject_nesting(const Source& source, std::size_t offset) {
+  source.reject(offset, fmt::format("nesting is deeper than the limit of {} levels", max_nesting));
+}
+
+void reject_size(const Source& source, std::size_t offset) {
+  source.reject(offset, fmt::format("the file holds more than the limit of {} values", max_values));
+}
+
+TreeBuilder::TreeBuilder(Document& document, ScalarRule rule)
+    : document_{document}, source_{document.source_}, rule_{rule} {
+  document_.root_ = &make_node(Kind::null, 0);
+}
+
+Node& TreeBuilder::make_node(Kind kind, std::size_t offset) {
+  if (document_.nodes_.size() > max_values) reject_size(source_, offset);
+  Node& node = document_.nodes_.emplace_back();
+  node.kind = kind;
+  node.offset = static_cast<std::uint32_t>(std::min(offset, source_.text().size()));
+  node.source = &source_;
+  return node;
+}
+
+void TreeBuilder::attach(const Node& node, std::size_t anchor, std::size_t offset) {
+  if (open_.size() + node.height > max_nesting) reject_nesting(source_, offset);
+  if (anchor != 0) {
+    anchors_.resize(std::max(anchors_.size(), anchor));
+    anchors_[anchor - 1] = &node;
+  }
+  if (open_.empty()) {
+    document_.root_ = &node;
+    return;
+  }
+  Node& parent = *open_.back().node;
+  parent.weight += node.weight;
+  parent.height = std::max(parent.height, node.height + 1);
+  children_.push_back(&node);
+}
+
+void TreeBuilder::add_null(const Start& start) {
+  Node& node = make_node(Kind::null, start.offset);
+  // The parser places an empty value at whatever follows it. Its key is the better place.
+  if (!open_.empty() && open_.back().node->kind == Kind::map &&
+      (children_.size() - open_.back().first_child) % 2 == 1) {
+    node.offset = children_.back()->offset;
+    node.length = children_.back()->length;
+  }
+  attach(node, start.anchor, start.offset);
+}
+
+void TreeBuilder::add_scalar(const Start& start, std::string text) {
+  const std::size_t quotes = start.tag == "!" ? 2 : 0;
+  Node& node = make_node(Kind::string, skip_anchor_and_tag(source_.text(), start.offset));
+  node.length = static_cast<std::uint32_t>(text.size() + quotes);
+  node.scalar = start.tag == "?"   ? rule_(text)
+                : start.tag == "!" ? Value{std::move(text)}
+                                   : tagged_scalar(start, std::move(text));
+  node.kind = node.scalar.kind();
+  node.weight = weight_of(node.scalar);
+  attach(node, start.anchor, start.offset);
+}
+
+Value TreeBuilder::tagged_scalar(const Start& start, std::string text) const {
+  const std::string tag = short_tag(start.tag);
+  if (tag == "!!str" || tag == "!!binary" || tag == "!!timestamp") return text;
+  if (tag == "!!null") return nullptr;
+  Value value = rule_(text);
+  if (tag == "!!float") {
+    if (value.is_number()) return value.as_number();
+    double real = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), real);
+    if (error == std::errc{} && end == text.data() + text.size()) return real;
+  } else if (tag != "!!int" && tag != "!!bool") {
+    reject_tag(source_, start);
+  } else if (value.kind() == (tag == "!!int" ? Kind::integer : Kind::boolean)) {
+    return value;
+  }
+  source_.reject(start.offset, fmt::format("this value does not fit its tag '{}'", tag));
+}
+
+void TreeBuilder::add_alias(std::size_t offset, std::size_t anchor) {
+  const Node* node = anchor <= anchors_.size() ? anchors_.at(anchor - 1) : nullptr;
+  if (node == nullptr) source_.reject(offset, "an alias cannot stand inside its own anchor");
+  expansion_ += node->weight;
+  if (expansion_ > max_alias_expansion) {
+    source_.reject(offset, fmt::format("aliases expand to more than the limit of {} values",
+                                       max_alias_expansion));
+  }
+  attach(*node, 0, offset);
+}
+
+void TreeBuilder::open(const Start& start, Kind kind) {
+  if (open_.size() >= max_nesting) reject_nesting(source_, start.offset);
+  if (start.tag != "?" && start.tag != "!") {
+    const Strings tags =
+        kind == Kind::map ? Strings{"!!map", "!!set"} : Strings{"!!seq", "!!omap", "!!pairs"};
+    if (!contains(tags, short_tag(start.tag))) reject_tag(source_, start);
+  }
+  Node& node = make_node(kind, start.offset);
+  node.height = 1;
+  open_.push_back({&node, start.anchor, children_.size()});
+}
+
+void TreeBuilder::close() {
+  const Open closed = open_.back();
+  open_.pop_back();
+  if (closed.node->kind == Kind::map) {
+    closed.node->entries = entries_from(closed.first_child);
+  } else {
+    closed.node->items.assign(children_.begin() + static_cast<std::ptrdiff_t>(closed.first_child),
+                              children_.end());
+  }
+  children_.resize(closed.first_child);
+  attach(*closed.node, closed.anchor, closed.node->offset);
+}
+
+std::size_t TreeBuilder::open_offset() const {
+  return open_.empty() ? 0 : open_.back().node->offset;
+}
+
+std::vector<Node::Entry> TreeBuilder::entries_from(std::size_t first_child) {
+  EntryList own;
+  EntryList merged;
+  bool merges = false;
+  for (std::size_t child = first_child; child + 1 < children_.size(); child += 2) {
+    const Node& key = *children_[child];
+    if (is_merge_key(key)) {
+      merged.merge(*children_[child + 1]);
+      merges = true;
+      continue;
+    }
+    const Node::Entry entry{name_of(key), &key, children_[child + 1]};
+    const auto [present, added] = own.add(entry);
+    if (!added) warn_of_duplicate(present, key);
+    present = entry;
+  }
+  if (!merges) return own.take();
+  for (const Node::Entry& entry : own.take()) merged.add(entry).first = entry;
+  return merged.take();
+}
+
+std::string_view TreeBuilder::name_of(const Node& key) {
+  if (key.kind == Kind::string) return key.scalar.as_string();
+  if (key.kind == Kind::list || key.kind == Kind::map) {
+    source_.reject(key.offset, fmt::format("a key cannot be {}", describe(key.kind)),
+                   "text that begins with '{' or '[', such as {{ name }}, needs quotes");
+  }
+  return document_.key_names_.emplace_back(to_json(key.scalar));
+}
+
+void TreeBuilder::warn_of_duplicate(const Node::Entry& earlier, const Node& key) {
+  if (document_.warnings_.size() >= max_warnings) return;
+  document_.warnings_.push_back(
+      {.severity = Severity::warning,
+       .where = key.span(),
+       .message = fmt::format("duplicate key '{}'", earlier.name),
+       .notes = {{earlier.key->span(), "the value given here is ignored"}}});
+}
+
+}  // namespace tutti::yaml
