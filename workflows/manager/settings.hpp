@@ -1,10 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <string>
 
 #include "core/files.hpp"
 #include "core/ordered_map.hpp"
 #include "core/time.hpp"
+#include "core/value.hpp"
+#include "plugins/sdk/context.hpp"
 
 namespace tutti {
 
@@ -15,6 +19,8 @@ struct ImportSettings {
   bool offline = false;
   /// Whether a URL in a blueprint or a request may lead to loopback or to a private network.
   bool allow_private_addresses = false;
+  /// Where it may lead all the same: "127.0.0.1", "10.0.0.0/8".
+  Strings allowed_networks;
 };
 
 struct ManagerSettings {
@@ -28,6 +34,8 @@ struct ManagerSettings {
   Path data_folder;
   Role role = Role::daemon;
   ImportSettings imports;
+  /// 64 hexadecimal digits. Without it, the key is a file in the data folder.
+  std::string secret_key;
 
   // For executions that do not say.
   int task_retries = 60;
@@ -41,6 +49,9 @@ struct ManagerSettings {
 
   /// How long running operations may go on after a request to shut down.
   Duration shutdown_grace = std::chrono::seconds{30};
+
+  /// Optional. Called just before a Compute instance is recorded as deleted.
+  std::function<void(InstanceContext& host)> on_host_deleted;
 };
 
 }  // namespace tutti
