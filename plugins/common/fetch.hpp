@@ -21,7 +21,7 @@ struct FetchOptions {
   /// Where copies are kept; empty for none. A copy older than `max_age` is fetched again, but still
   /// serves while its server cannot be reached.
   Path cache;
-  Duration max_age = std::chrono::hours{1};
+  Duration max_age = std::chrono::minutes{5};
 
   std::stop_token stop;
 };

@@ -19,8 +19,8 @@ struct HttpCall {
   std::string_view body;  ///< Must outlive send().
 
   Duration timeout = std::chrono::minutes{5};   ///< For the whole call. Zero means none.
-  std::size_t max_size = std::size_t{1} << 30;  ///< Of the reply's body, once decompressed.
-  bool follow_redirects = false;
+  std::size_t max_size = std::size_t{1} << 30;  ///< Of the reply's body.
+  bool follow_redirects = false;                ///< Never from https to http.
   std::stop_token stop;
 };
 
@@ -47,8 +47,9 @@ class HttpClient {
   HttpClient& operator=(HttpClient&& other) noexcept;
   ~HttpClient();
 
-  /// Any status is a reply. Throws Error when there is none: `invalid` for a bad URL or header or a
-  /// reply past `max_size`, `forbidden` for a refused address, `unavailable` for the rest.
+  /// Any status is a reply. Throws Error when there is none: `invalid` for a bad URL, header or
+  /// certificate or a reply past `max_size`, `forbidden` for a refused address, `unavailable` for
+  /// the rest.
   [[nodiscard]] HttpReply send(const HttpCall& call);
 
  private:
