@@ -226,6 +226,11 @@ data_types:
       log_level: *optional_string
       log_max_bytes: *optional_integer
       log_max_history: *optional_integer
+      # Tutti's own, for SSH.
+      bastion: *optional
+      host_key: *optional_string
+      passphrase: *optional_string
+      boot_timeout: *optional
   cloudify.datatypes.Component:
     properties:
       blueprint: {type: cloudify.datatypes.Blueprint, required: true}
