@@ -21,7 +21,7 @@ std::string download(const std::string& url, const FetchOptions& options) {
   if (!contains({"http", "https", "ftp"}, ascii_lower(url.substr(0, url.find("://"))))) {
     throw invalid(fmt::format("'{}' is not an http, https or ftp URL", shown));
   }
-  HttpClientOptions client;
+  HttpClientOptions client{.ca_certificates = options.ca_certificates};
   if (options.policy) {
     client.may_connect = [&](const std::string& address) {
       return options.policy->allows(address);

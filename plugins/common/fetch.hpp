@@ -18,6 +18,9 @@ struct FetchOptions {
   /// The daemon sets one for every URL that a user names. Without it, any address will do.
   std::optional<AddressPolicy> policy;
 
+  /// Certificates in PEM form, trusted in place of the system's.
+  std::string ca_certificates;
+
   /// Where copies are kept; empty for none. A copy older than `max_age` is fetched again, but still
   /// serves while its server cannot be reached.
   Path cache;
