@@ -1,4 +1,8 @@
-tutti_library(cli PRIVATE tutti_workflows CLI11::CLI11)
+tutti_library(cli PRIVATE
+  tutti_workflows CLI11::CLI11
+  tutti_diamond tutti_gcp tutti_occi tutti_openstack tutti_vcloud)
 
 add_executable(tutti main.cpp)
 target_link_libraries(tutti PRIVATE tutti_cli tutti_engine)
+tutti_host_plugins(tutti)
+install(TARGETS tutti)

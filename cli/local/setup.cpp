@@ -5,6 +5,12 @@
 #include "cli/environment.hpp"
 #include "core/error.hpp"
 #include "engine/yaml/read_value.hpp"
+#include "plugins/diamond/plugin.hpp"
+#include "plugins/gcp/plugin.hpp"
+#include "plugins/occi/plugin.hpp"
+#include "plugins/openstack/plugin.hpp"
+#include "plugins/sdk/loader.hpp"
+#include "plugins/vcloud/plugin.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -41,8 +47,16 @@ ImportSettings import_settings(const Arguments& arguments) {
   return settings;
 }
 
-Registry load_registry(const Arguments& /*arguments*/) {
-  return {};
+Registry load_registry(const Arguments& arguments) {
+  Registry registry;
+  for (const auto plugin :
+       {openstack_plugin, gcp_plugin, vcloud_plugin, occi_plugin, diamond_plugin}) {
+    registry.add(plugin());
+  }
+  const std::string named =
+      arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;
+  load_plugins(named.empty() ? default_plugins_folder() : Path{named}, registry);
+  return registry;
 }
 
 }  // namespace tutti::cli
