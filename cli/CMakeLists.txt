@@ -4,5 +4,4 @@ tutti_library(cli PRIVATE
 
 add_executable(tutti main.cpp)
 target_link_libraries(tutti PRIVATE tutti_cli tutti_engine)
-tutti_host_plugins(tutti)
 install(TARGETS tutti)
