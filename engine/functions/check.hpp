@@ -2,19 +2,13 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "core/value.hpp"
+#include "engine/functions/call.hpp"
 #include "engine/model/plan.hpp"
 #include "engine/model/problem.hpp"
 
 namespace tutti {
-
-/// Whether `name` is one of the intrinsic functions.
-[[nodiscard]] bool is_function_name(std::string_view name);
-
-/// Whether `value` is a map whose only key, apart from `type`, names a function.
-[[nodiscard]] bool is_call(const Value& value);
 
 /// Where in a blueprint a value stands, which decides what its calls may refer to.
 struct Place {
@@ -23,7 +17,8 @@ struct Place {
     node,          ///< An input of a node's operation, or its instance count. SELF is `node`.
     relationship,  ///< An input of a relationship's operation. SOURCE is `node`.
     label,         ///< Needed before there are instances, so no attribute can be read.
-    elsewhere,     ///< An output, a capability, a group's count, a setting, an input's default.
+    input,         ///< An input's default. It may never be used, so its faults are warnings.
+    elsewhere,     ///< An output, a capability, a group's count, a tag, a setting.
   };
 
   Kind kind = Kind::elsewhere;
@@ -41,10 +36,10 @@ class CallChecker {
   explicit CallChecker(const Plan& plan, const Strings& incomplete_nodes = {});
   ~CallChecker();
 
-  /// Each cycle is reported once, by the first call of this that meets it.
+  /// A cycle is a warning, since Cloudify accepts the blueprint and refuses only its deployment.
   [[nodiscard]] Problems check(const Value& value, const Place& place);
 
-  /// The inputs that no value checked so far refers to. None, once a name has been computed.
+  /// The inputs that nothing in the plan refers to. None, if some input's name is computed.
   [[nodiscard]] Strings unused_inputs() const;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,11 +56,23 @@ class Topology {
   [[nodiscard]] const Node& node_of(const Instance& instance) const;
   [[nodiscard]] const Relationship& relationship_of(const Instance& source, const Link& link) const;
 
+  /// The instance that this one is contained in, if any.
+  [[nodiscard]] const Instance* container_of(const Instance& instance) const;
+  /// The ids of the instance and of the group instances and containers around it, innermost first.
+  [[nodiscard]] Strings lineage_of(const Instance& instance) const;
+  /// The instance of `node`, if there is exactly one in the instance or group instance with the id
+  /// `within`, or in the deployment when that is empty.
+  [[nodiscard]] const Instance* only_instance_of(std::string_view node,
+                                                 std::string_view within = {}) const;
+
  private:
+  struct Contents;
+
   Plan plan_;
   std::vector<Instance> instances_;
   OrderedMap<std::size_t> by_id_;
   OrderedMap<std::vector<std::size_t>> by_node_;
+  std::shared_ptr<Contents> contents_;  ///< Filled at first use; copies share it.
 };
 
 }  // namespace tutti

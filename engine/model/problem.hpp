@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/value.hpp"
+#include "engine/model/diagnostic.hpp"
 
 namespace tutti {
 
@@ -13,6 +14,7 @@ struct Problem {
   List path;
   std::string message;
   std::string hint;
+  Severity severity = Severity::error;
 };
 
 using Problems = std::vector<Problem>;

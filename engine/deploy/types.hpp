@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/value.hpp"
+#include "engine/model/plan.hpp"
+#include "engine/model/problem.hpp"
+
+namespace tutti {
+
+/// Whether a value of this type names something that the manager holds, as `deployment_id` does.
+[[nodiscard]] bool is_manager_type(std::string_view type);
+
+/// Nothing is converted, and `string` takes every value, as in Cloudify. Any map passes for a data
+/// type.
+[[nodiscard]] bool has_type(const Value& value, std::string_view type,
+                            const OrderedMap<Parameters>& data_types);
+
+/// Fills the defaults of data types into `value`, and returns what is wrong with its type, its
+/// items' and its fields'. A call passes for any type. Messages begin with `subject`.
+[[nodiscard]] Problems conform(Value& value, const Parameter& parameter,
+                               const OrderedMap<Parameters>& data_types, std::string_view subject);
+
+/// Whether one of did_you_mean's `hints` proposes `name`. It is then misspelt rather than missing.
+[[nodiscard]] bool is_suggested(std::string_view name, const Strings& hints);
+
+}  // namespace tutti

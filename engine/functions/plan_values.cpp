@@ -1,0 +1,94 @@
+#include "engine/functions/plan_values.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/functions/call.hpp"
+
+namespace tutti {
+namespace {
+
+using Visit = std::function<void(const Value&, const Site&)>;
+using enum Site::Kind;
+
+void visit_each(const Map& values, Site site, const Visit& visit) {
+  for (const auto& [name, value] : values) {
+    site.name = name;
+    visit(value, site);
+  }
+}
+
+void visit_operations(const Operations& operations, const Frame& frame, const Visit& visit) {
+  for (const auto& [name, operation] : operations) {
+    visit_each(operation.inputs, {.frame = frame, .what = "input", .operation = name}, visit);
+  }
+}
+
+void visit_count(const InstanceCount& count, const Site& site, const Visit& visit) {
+  for (const Value* value : {&count.current, &count.minimum, &count.maximum}) visit(*value, site);
+}
+
+void visit_all_but_properties(const Plan& plan, const Node& node, const Visit& visit) {
+  const Frame own{.self = {&node}};
+  visit_count(node.count, {setting, own, "the instance count"}, visit);
+  visit_operations(node.operations, own, visit);
+  for (const Relationship& relationship : node.relationships) {
+    const Frame ends{.source = {&node}, .target = {plan.nodes.find(relationship.target)}};
+    visit_each(relationship.properties, {relationship_property, ends, "property"}, visit);
+    visit_operations(relationship.source_operations, ends, visit);
+    visit_operations(relationship.target_operations, ends, visit);
+  }
+}
+
+}  // namespace
+
+std::string Site::describe() const {
+  std::string text{what};
+  if (!name.empty()) text += fmt::format(" '{}'", name);
+  if (!operation.empty()) text += fmt::format(" of operation '{}'", operation);
+  if (frame.self.node != nullptr) text += fmt::format(" of node '{}'", frame.self.node->name);
+  if (frame.source.node != nullptr && frame.target.node != nullptr) {
+    text += fmt::format(" of the relationship from '{}' to '{}'", frame.source.node->name,
+                        frame.target.node->name);
+  }
+  return text;
+}
+
+void for_each_value(const Plan& plan, const Visit& visit) {
+  for (const auto& [name, node] : plan.nodes) {
+    visit_each(node.properties, {ordinary, {.self = {&node}}, "property"}, visit);
+  }
+  for (const auto& [name, node] : plan.nodes) visit_all_but_properties(plan, node, visit);
+  for (const auto& [name, group] : plan.scaling_groups) {
+    visit_count(group.count, {setting, {}, "the instance count of group", name}, visit);
+  }
+  for (const auto& [name, output] : plan.outputs)
+    visit(output.value, {ordinary, {}, "output", name});
+  for (const auto& [name, capability] : plan.capabilities) {
+    visit(capability.value, {ordinary, {}, "capability", name});
+  }
+  for (const auto& [key, values] : plan.labels) {
+    for (const Value& value : values) visit(value, {setting, {}, "label", key});
+  }
+  visit_each(plan.policies, {setting, {}, "policy"}, visit);
+  visit_each(plan.resource_tags, {setting, {}, "resource tag"}, visit);
+  visit_each(plan.deployment_settings, {setting, {}, "deployment setting"}, visit);
+}
+
+void change_each_value(Plan& plan, const std::function<void(Value&, const Site&)>& change) {
+  for_each_value(plan, [&](const Value& value, const Site& site) {
+    change(const_cast<Value&>(value), site);  // It is a part of `plan`, which is not const.
+  });
+}
+
+Strings named_in_calls(const Plan& plan, std::string_view function) {
+  OrderedMap<bool> names;
+  const std::function<void(const Call&)> note = [&](const Call& call) {
+    if (call.name == function && call.subject().is_string()) {
+      names.set(call.subject().as_string(), true);
+    }
+  };
+  for_each_value(plan, [&](const Value& value, const Site&) { for_each_call(value, note); });
+  return names.keys();
+}
+
+}  // namespace tutti
