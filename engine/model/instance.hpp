@@ -37,6 +37,8 @@ struct Instance {
   std::vector<GroupInstance> scaling_groups;  ///< Innermost first.
   std::string state = "uninitialized";
   Map system_properties;  ///< Results of status and drift checks.
+
+  bool operator==(const Instance&) const = default;
 };
 
 /// A bound plan and its instances: all that workflows and functions need to know of a deployment,
