@@ -1,14 +1,17 @@
 #include "engine/archive/reader.hpp"
 
-#include <array>
+#include <algorithm>
+#include <cerrno>
 #include <new>
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fcntl.h>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/file_descriptor.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "engine/archive/archive.hpp"
@@ -128,18 +131,30 @@ std::optional<ArchiveEntry> ArchiveReader::next() {
   return entry;
 }
 
-std::string ArchiveReader::content(const ArchiveEntry& entry) {
-  std::string content;
-  std::array<char, 65536> buffer;
-  while (const la_ssize_t size = archive_read_data(archive_.get(), buffer.data(), buffer.size())) {
-    if (size < 0) fail();
-    content.append(buffer.data(), static_cast<std::size_t>(size));
-    if (content.size() > entry.size) {
+void ArchiveReader::extract(const ArchiveEntry& entry, const Path& file) {
+  const FileDescriptor output{
+      ::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, entry.mode())};
+  if (!output || ::ftruncate(output.get(), static_cast<off_t>(entry.size)) != 0) {
+    throw system_failure("create " + file.string());
+  }
+  const void* block = nullptr;
+  std::size_t size = 0;
+  la_int64_t offset = 0;
+  std::uint64_t total = 0;
+  while (true) {
+    const int status = archive_read_data_block(archive_.get(), &block, &size, &offset);
+    if (status == ARCHIVE_EOF) return;
+    if (status != ARCHIVE_OK) fail();
+    total += size;
+    if (offset < 0 || std::max(total, static_cast<std::uint64_t>(offset) + size) > entry.size) {
       throw invalid(fmt::format("the archive's entry '{}' is larger than its header says",
                                 to_printable_utf8(entry.name.native())));
     }
+    errno = ENOSPC;  // What a short write means, though it does not say so.
+    if (::pwrite(output.get(), block, size, offset) != static_cast<ssize_t>(size)) {
+      throw system_failure("write " + file.string());
+    }
   }
-  return content;
 }
 
 void ArchiveReader::fail() const {

@@ -22,8 +22,8 @@ class ArchiveReader {
 
   [[nodiscard]] std::optional<ArchiveEntry> next();
 
-  /// The content of the entry that next() gave last.
-  [[nodiscard]] std::string content(const ArchiveEntry& entry);
+  /// Writes the entry that next() gave last as `file`, which must not exist.
+  void extract(const ArchiveEntry& entry, const Path& file);
 
  private:
   /// libarchive converts names to the thread's locale, which is UTF-8 while this lives.

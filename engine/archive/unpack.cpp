@@ -134,7 +134,7 @@ void write_files(std::string_view bytes, const Layout& layout, const Path& desti
     if (entry->kind == Kind::hard_link) {
       fs::create_hard_link(destination / layout.below_top(entry->target), file);
     } else {
-      write_file(file, reader.content(*entry), entry->mode());
+      reader.extract(*entry, file);
     }
   }
 }
