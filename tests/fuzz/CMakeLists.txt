@@ -1,0 +1,11 @@
+# Programs under the fuzz preset. Under the others, only known: so that clang-tidy can read them.
+foreach(name yaml dsl archive)
+  if(TUTTI_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE tutti_engine fmt::fmt)
+  tutti_expose_folder(fuzz_${name} PRIVATE)
+endforeach()
