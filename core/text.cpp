@@ -84,9 +84,9 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates) {
+const std::string* nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
   constexpr std::size_t longest_name = 256;
-  if (name.size() > longest_name) return {};
+  if (name.size() > longest_name) return nullptr;
   const std::string wanted = ascii_lower(name);
   const std::string* nearest = nullptr;
   std::size_t least = std::clamp<std::size_t>(name.size() / 3, 1, 4) + 1;
@@ -101,6 +101,11 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
       nearest = &candidate;
     }
   }
+  return nearest;
+}
+
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates) {
+  const std::string* nearest = nearest_name(name, candidates);
   return nearest != nullptr ? fmt::format("did you mean '{}'?", *nearest) : "";
 }
 

@@ -23,7 +23,11 @@ namespace tutti {
 /// "1 node", "2 nodes".
 [[nodiscard]] std::string count_of(std::size_t count, std::string_view noun);
 
-/// "did you mean 'Compute'?" for the candidate that `name` is a slip of; empty if there is none.
+/// The candidate that `name` is a slip of; null if there is none.
+[[nodiscard]] const std::string* nearest_name(std::string_view name,
+                                              const std::vector<std::string>& candidates);
+
+/// "did you mean 'Compute'?" for that candidate; empty if there is none.
 [[nodiscard]] std::string did_you_mean(std::string_view name,
                                        const std::vector<std::string>& candidates);
 

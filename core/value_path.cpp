@@ -1,5 +1,6 @@
 #include "core/value_path.hpp"
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -21,6 +22,18 @@ void change_at(Map& map, const Strings& path, std::optional<Value> value) {
   } else {
     parent->erase(path.back());
   }
+}
+
+int depth_of(const Value& value) {
+  int deepest = 0;
+  if (value.is_list()) {
+    for (const Value& item : value.as_list()) deepest = std::max(deepest, depth_of(item));
+  } else if (value.is_map()) {
+    for (const auto& [key, item] : value.as_map()) deepest = std::max(deepest, depth_of(item));
+  } else {
+    return 0;
+  }
+  return deepest + 1;
 }
 
 }  // namespace tutti

@@ -10,4 +10,7 @@ namespace tutti {
 /// map of whatever lies on the way. An empty path changes nothing.
 void change_at(Map& map, const Strings& path, std::optional<Value> value);
 
+/// How many lists and maps lie inside one another; 0 for a scalar.
+[[nodiscard]] int depth_of(const Value& value);
+
 }  // namespace tutti

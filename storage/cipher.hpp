@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,9 @@ class Cipher {
   [[nodiscard]] static std::string new_key();
 
   [[nodiscard]] std::string seal(std::string_view plain) const;
-  /// Throws Error for what was sealed under another key, or has been altered.
+  /// Nothing for what was sealed under another key, or has been altered.
+  [[nodiscard]] std::optional<std::string> try_open(std::string_view sealed) const;
+  /// Throws Error for the same.
   [[nodiscard]] std::string open(std::string_view sealed) const;
 
   [[nodiscard]] std::string seal_value(const Value& value) const;

@@ -23,4 +23,17 @@ enum class ExecutionStatus {
   return status >= ExecutionStatus::terminated;
 }
 
+enum class TaskState {
+  pending,
+  started,
+  rescheduled,  ///< Waiting for its next attempt.
+  succeeded,
+  skipped,
+  tolerated,  ///< It failed, and the workflow goes on.
+  failed,
+};
+
+[[nodiscard]] std::string_view to_string(TaskState state);
+[[nodiscard]] TaskState task_state_from(std::string_view name);
+
 }  // namespace tutti

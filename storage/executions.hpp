@@ -41,7 +41,7 @@ struct ExecutionRecord {
   // The store keeps these.
   ExecutionStatus status = ExecutionStatus::pending;
   std::string error;
-  bool resumed = false;
+  std::optional<Time> resumed_at;  ///< When a user last asked for that.
   std::optional<Time> started_at;
   std::optional<Time> ended_at;
   std::int64_t total_operations = 0;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "storage/common.hpp"
+#include "storage/execution_status.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {
@@ -39,29 +40,20 @@ struct EventRecord {
   std::string deployment_display_name;
 };
 
-enum class TaskState {
-  pending,
-  started,
-  rescheduled,  ///< Waiting for its next attempt.
-  succeeded,
-  skipped,
-  tolerated,  ///< It failed, and the workflow goes on.
-  failed,
-};
-
-[[nodiscard]] std::string_view to_string(TaskState state);
-[[nodiscard]] TaskState task_state_from(std::string_view name);
-
 /// How far one task has come.
 struct TaskProgress {
   TaskState state = TaskState::pending;
   int retry_number = 0;  ///< Of the attempt that runs, ran last or, if rescheduled, comes next.
+  int max_retries = 0;
   std::optional<Time> started_at;
   std::optional<Time> ended_at;
   std::optional<Time> due_at;         ///< When a rescheduled task runs again.
   std::optional<Time> pending_since;  ///< The first of a run of "pending" answers.
   std::string message;                ///< Why it failed, or what it waits for.
 };
+
+/// Names one task for good. Executors know it as the idempotency key.
+[[nodiscard]] std::string operation_id(std::string_view execution_id, int stage, std::int64_t task);
 
 struct OperationRecord {
   std::string id;

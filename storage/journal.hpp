@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "engine/model/topology_change.hpp"
@@ -47,7 +45,8 @@ struct Claim {
   Lease lease;
   ExecutionRecord execution;
 
-  /// This claim started the execution or took it over, so `stage` and `tasks` are filled in.
+  /// This claim started the execution or took it over, so `stage` and `tasks` are filled in. A
+  /// dry run has changed nothing, and always gets its first stage.
   bool fresh = false;
   bool forced = false;  ///< By a force-resume.
   StageRecord stage;
@@ -66,11 +65,11 @@ struct JournalEntry {
   Lease lease;
   std::optional<TopologyChange> change;  ///< Applied before the rest.
   std::optional<StageRecord> stage;
-  std::map<std::pair<int, std::uint32_t>, TaskRecord> tasks;
+  std::vector<TaskRecord> tasks;   ///< Of two for one task, the later stands.
   OrderedMap<std::string> states;  ///< By instance.
   std::vector<PropertyChange> properties;
   std::vector<Event> events;
-  std::int64_t added_operations = 0;
+  std::int64_t total_operations = 0;
   std::int64_t finished_operations = 0;
   std::optional<End> end;
   bool release = false;  ///< It has ended, and none of its operations still runs.

@@ -17,6 +17,7 @@ class SchedulerRole {
 
   /// Blocks until someone calls ring, in any process.
   void wait_for_ring() const;
+  void ring_own() const;
 
   /// Asks the holder to look at the store, and says whether there is one.
   static bool ring(const Path& folder);

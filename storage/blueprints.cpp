@@ -1,0 +1,136 @@
+#include "storage/blueprints.hpp"
+
+#include <fmt/format.h>
+
+#include "core/random.hpp"
+#include "engine/model/plan_codec.hpp"
+#include "storage/cipher.hpp"
+#include "storage/execution_rows.hpp"
+#include "storage/rows.hpp"
+#include "storage/sql/listing.hpp"
+
+namespace tutti {
+namespace {
+
+using sql::Row;
+using sql::Transaction;
+
+const sql::Listing listing{
+    .columns =
+        "key, id, tenant, created_by, visibility, created_at, main_file, description, "
+        "archive_type, digest, upload_execution, labels",
+    .from = "blueprints",
+    .owned = "blueprints",
+    .fields = {{"id", "id"},
+               {"main_file_name", "main_file"},
+               {"description", "description"},
+               {"digest", "digest"},
+               {"state", "'uploaded'"},
+               {"updated_at", "created_at", sql::Field::Type::time}},
+    .order = "id"};
+
+BlueprintRecord read_blueprint(Row& row) {
+  return {.key = row.integer(),
+          .id = row.text(),
+          .ownership = read_ownership(row),
+          .main_file = row.text(),
+          .description = row.text(),
+          .archive_type = row.text(),
+          .digest = row.text(),
+          .upload_execution = row.text(),
+          .labels = read_labels(row)};
+}
+
+Key insert_blueprint(Transaction& db, const BlueprintRecord& blueprint) {
+  const Ownership& owner = blueprint.ownership;
+  const std::optional<Key> key = db.integer(
+      "INSERT INTO blueprints (id, tenant, created_by, visibility, created_at, main_file, "
+      "description, archive_type, digest, upload_execution, labels) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
+      {blueprint.id, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
+       blueprint.main_file, blueprint.description, blueprint.archive_type, blueprint.digest,
+       blueprint.upload_execution, labels_column(blueprint.labels)});
+  if (!key) throw conflict(fmt::format("blueprint '{}' already exists", blueprint.id));
+  return *key;
+}
+
+}  // namespace
+
+BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
+                                std::string_view archive) {
+  const std::string sealed_plan = cipher_.seal_value(encode(plan));
+  blueprint.upload_execution = random_uuid();
+  database_.write([&](Transaction& db) {
+    blueprint.key = insert_blueprint(db, blueprint);
+    db.execute("INSERT INTO blueprint_contents (blueprint, plan, archive) VALUES (?, ?, ?)",
+               {blueprint.key, sql::Blob{sealed_plan}, sql::Blob{archive}});
+    for (const auto& [name_space, imported] : plan.namespaces) {
+      if (imported.empty()) continue;
+      db.execute("INSERT INTO blueprint_imports VALUES (?, ?) ON CONFLICT DO NOTHING",
+                 {blueprint.key, imported});
+    }
+    insert_finished_execution(db, cipher_,
+                              {.id = blueprint.upload_execution,
+                               .ownership = blueprint.ownership,
+                               .blueprint_id = blueprint.id,
+                               .workflow = "upload_blueprint"});
+  });
+  return blueprint;
+}
+
+std::optional<BlueprintRecord> Blueprints::find(const std::string& tenant,
+                                                const std::string& id) const {
+  return database_.read([&](Transaction& db) {
+    return listing.find(db, "tenant = ? AND id = ?", {tenant, id}, read_blueprint);
+  });
+}
+
+BlueprintRecord Blueprints::get(const std::string& tenant, const std::string& id) const {
+  return found(find(tenant, id), "blueprint", id);
+}
+
+Page<BlueprintRecord> Blueprints::list(const std::string& tenant, const ListQuery& query) const {
+  return listing.page(database_, tenant, query, read_blueprint);
+}
+
+Plan Blueprints::plan(Key blueprint) const {
+  const std::string sealed = database_.read([&](Transaction& db) {
+    return found(db.text("SELECT plan FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
+                 "blueprint");
+  });
+  return decode_plan(cipher_.open_value(sealed));
+}
+
+std::string Blueprints::archive(Key blueprint) const {
+  return database_.read([&](Transaction& db) {
+    return found(db.text("SELECT archive FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
+                 "blueprint");
+  });
+}
+
+void Blueprints::remove(const BlueprintRecord& blueprint, bool force) {
+  database_.write([&](Transaction& db) {
+    const Strings deployments =
+        db.texts("SELECT id FROM deployments WHERE blueprint = ? ORDER BY id", {blueprint.key});
+    if (!deployments.empty()) {
+      throw invalid(fmt::format("blueprint '{}' still has deployments: {}", blueprint.id,
+                                some_of(deployments)),
+                    "dependent_exists_error");
+    }
+    const Strings importers = db.texts(
+        "SELECT id FROM blueprint_imports JOIN blueprints ON key = importer "
+        "WHERE imported = ? AND tenant = ? ORDER BY id",
+        {blueprint.id, blueprint.ownership.tenant});
+    if (!importers.empty() && !force) {
+      throw invalid(
+          fmt::format("blueprint '{}' is imported by {}", blueprint.id, some_of(importers)),
+          "blueprint_in_use");
+    }
+    db.execute("DELETE FROM executions WHERE id = ?", {blueprint.upload_execution});
+    if (db.execute("DELETE FROM blueprints WHERE key = ?", {blueprint.key}) == 0) {
+      throw not_found("blueprint", blueprint.id);
+    }
+  });
+}
+
+}  // namespace tutti

@@ -1,0 +1,200 @@
+#include "storage/deployments.hpp"
+
+#include <fmt/format.h>
+
+#include "core/random.hpp"
+#include "storage/execution_rows.hpp"
+#include "storage/rows.hpp"
+#include "storage/sql/listing.hpp"
+#include "storage/topology_rows.hpp"
+
+namespace tutti {
+namespace {
+
+using sql::Row;
+using sql::Transaction;
+
+const std::string status_column =
+    "CASE WHEN e.ended_at IS NULL THEN 'in_progress' WHEN e.status = 'failed' "
+    "OR d.installation_status = 'inactive' THEN 'requires_attention' ELSE 'good' END";
+
+const std::string columns =
+    "d.key, d.id, d.tenant, d.created_by, d.visibility, d.created_at, b.id, d.display_name, "
+    "d.description, d.labels, d.updated_at, d.create_execution, e.id, e.workflow, e.status, "
+    "e.total_operations, e.finished_operations, d.installation_status, " +
+    status_column;
+
+const sql::Listing listing{
+    .columns = columns,
+    .from =
+        "deployments d JOIN blueprints b ON b.key = d.blueprint "
+        "JOIN executions e ON e.key = d.latest_execution",
+    .owned = "d",
+    .fields = {{"id", "d.id"},
+               {"blueprint_id", "b.id"},
+               {"display_name", "d.display_name"},
+               {"description", "d.description"},
+               {"updated_at", "d.updated_at", sql::Field::Type::time},
+               {"installation_status", "d.installation_status"},
+               {"deployment_status", status_column},
+               {"latest_execution", "e.id"},
+               {"latest_execution_workflow_id", "e.workflow"},
+               {"latest_execution_status",
+                "CASE WHEN e.ended_at IS NULL THEN 'in_progress' "
+                "WHEN e.status = 'terminated' THEN 'completed' ELSE e.status END"}},
+    .order = "d.id"};
+
+DeploymentRecord read_deployment(Row& row) {
+  return {.key = row.integer(),
+          .id = row.text(),
+          .ownership = read_ownership(row),
+          .blueprint_id = row.text(),
+          .display_name = row.text(),
+          .description = row.text(),
+          .labels = read_labels(row),
+          .updated_at = row.time(),
+          .create_execution = row.text(),
+          .latest = {row.text(), row.text(), execution_status_from(row.bytes()), row.integer(),
+                     row.integer()},
+          .installation_status = row.text(),
+          .status = row.text()};
+}
+
+DeploymentRecord get_deployment(Transaction& db, Key key) {
+  return found(listing.find(db, "d.key = ?", {key}, read_deployment), "deployment");
+}
+
+Key insert_deployment(Transaction& db, const DeploymentRecord& deployment,
+                      const std::string& create_execution) {
+  const Ownership& owner = deployment.ownership;
+  const std::optional<Key> key = db.integer(
+      "INSERT INTO deployments (id, tenant, created_by, visibility, created_at, updated_at, "
+      "blueprint, display_name, description, labels, create_execution, installation_status) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'inactive') ON CONFLICT DO NOTHING RETURNING key",
+      {deployment.id, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
+       owner.created_at, blueprint_key(db, owner.tenant, deployment.blueprint_id),
+       deployment.display_name, deployment.description, labels_column(deployment.labels),
+       create_execution});
+  if (!key) throw conflict(fmt::format("deployment '{}' already exists", deployment.id));
+  return *key;
+}
+
+void insert_use(Transaction& db, Key consumer, const Use& use) {
+  db.execute(
+      "INSERT INTO deployment_uses (consumer, reason, provider) VALUES (?, ?, ?) "
+      "ON CONFLICT DO NOTHING",
+      {consumer, use.reason, use.provider});
+}
+
+std::vector<Consumer> consumers_of(Transaction& db, Key provider) {
+  std::vector<Consumer> consumers;
+  db.for_each(
+      "SELECT c.id, c.display_name, u.reason FROM deployments p "
+      "JOIN deployment_uses u ON u.provider = p.id "
+      "JOIN deployments c ON c.key = u.consumer AND c.tenant = p.tenant AND c.key <> p.key "
+      "WHERE p.key = ? ORDER BY c.id",
+      {provider}, [&](Row& row) {
+        consumers.push_back({row.text(), row.text(), row.text()});
+      });
+  return consumers;
+}
+
+/// Why deleting the deployment would leave something behind or break another; empty if it would
+/// not.
+std::string what_depends_on(Transaction& db, Key deployment) {
+  const Strings installed = db.texts(
+      "SELECT id FROM instances WHERE deployment = ? AND state NOT IN ('uninitialized', 'deleted')",
+      {deployment});
+  if (!installed.empty()) {
+    return fmt::format("it still has the instances {}; uninstall it first", some_of(installed));
+  }
+  OrderedMap<bool> consumers;
+  for (const Consumer& consumer : consumers_of(db, deployment)) consumers.set(consumer.id, true);
+  return consumers.empty() ? "" : "it is used by " + some_of(consumers.keys());
+}
+
+}  // namespace
+
+DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topology& topology,
+                                  const std::vector<Use>& uses) {
+  return database_.write([&](Transaction& db) {
+    const std::string create_execution = random_uuid();
+    const Key key = insert_deployment(db, deployment, create_execution);
+    TopologyRows{db, cipher_, key}.save(topology);
+    for (const Use& use : uses) insert_use(db, key, use);
+    const Key execution = insert_finished_execution(db, cipher_,
+                                                    {.id = create_execution,
+                                                     .ownership = deployment.ownership,
+                                                     .deployment = key,
+                                                     .blueprint_id = deployment.blueprint_id,
+                                                     .workflow = "create_deployment_environment"});
+    make_latest(db, execution);
+    return get_deployment(db, key);
+  });
+}
+
+std::optional<DeploymentRecord> Deployments::find(const std::string& tenant,
+                                                  const std::string& id) const {
+  return database_.read([&](Transaction& db) {
+    return listing.find(db, "d.tenant = ? AND d.id = ?", {tenant, id}, read_deployment);
+  });
+}
+
+DeploymentRecord Deployments::get(const std::string& tenant, const std::string& id) const {
+  return found(find(tenant, id), "deployment", id);
+}
+
+DeploymentRecord Deployments::get(Key deployment) const {
+  return database_.read([&](Transaction& db) { return get_deployment(db, deployment); });
+}
+
+Page<DeploymentRecord> Deployments::list(const std::string& tenant, const ListQuery& query) const {
+  return listing.page(database_, tenant, query, read_deployment);
+}
+
+Plan Deployments::outline(Key deployment) const {
+  return database_.read([&](Transaction& db) {
+    return TopologyRows{db, cipher_, deployment}.outline();
+  });
+}
+
+Topology Deployments::topology(Key deployment) const {
+  return database_.read([&](Transaction& db) {
+    return TopologyRows{db, cipher_, deployment}.load();
+  });
+}
+
+void Deployments::set_labels(Key deployment, const std::vector<Label>& labels) {
+  database_.write([&](Transaction& db) {
+    db.execute("UPDATE deployments SET labels = ? WHERE key = ?",
+               {labels_column(labels), deployment});
+  });
+}
+
+void Deployments::set_uses(Key consumer, const std::string& reason, const Strings& providers) {
+  database_.write([&](Transaction& db) {
+    get_deployment(db, consumer);
+    db.execute("DELETE FROM deployment_uses WHERE consumer = ? AND reason = ?", {consumer, reason});
+    for (const std::string& provider : providers) insert_use(db, consumer, {provider, reason});
+  });
+}
+
+std::vector<Consumer> Deployments::consumers(Key provider) const {
+  return database_.read([&](Transaction& db) { return consumers_of(db, provider); });
+}
+
+void Deployments::remove(const DeploymentRecord& deployment, bool force) {
+  database_.write([&](Transaction& db) {
+    std::string obstacle = execution_in_the_way(db, deployment.key);
+    if (obstacle.empty() && !force) obstacle = what_depends_on(db, deployment.key);
+    if (!obstacle.empty()) {
+      throw invalid(fmt::format("cannot delete deployment '{}': {}", deployment.id, obstacle),
+                    "dependent_exists_error");
+    }
+    if (db.execute("DELETE FROM deployments WHERE key = ?", {deployment.key}) == 0) {
+      throw not_found("deployment", deployment.id);
+    }
+  });
+}
+
+}  // namespace tutti

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/cipher.hpp"
+#include "storage/executions.hpp"
+#include "storage/history.hpp"
+#include "storage/sql/listing.hpp"
+
+// The steps on executions and their events that several transactions share.
+
+namespace tutti {
+
+[[nodiscard]] const sql::Listing& execution_listing();
+[[nodiscard]] ExecutionRecord read_execution(sql::Row& row, const Cipher& cipher);
+[[nodiscard]] std::optional<ExecutionRecord> find_execution(sql::Transaction& db,
+                                                            const Cipher& cipher, Key execution);
+
+[[nodiscard]] std::string settings_column(const ExecutionSettings& settings);
+
+Key insert_execution(sql::Transaction& db, const Cipher& cipher, const ExecutionRecord& execution);
+
+/// For work that Cloudify does in a workflow and we do in the request itself.
+Key insert_finished_execution(sql::Transaction& db, const Cipher& cipher,
+                              const ExecutionRecord& execution);
+
+/// Both also store the event that tells of it.
+void start_execution(sql::Transaction& db, Key execution, Time at);
+void end_execution(sql::Transaction& db, Key execution, ExecutionStatus status,
+                   const std::string& error, Time at);
+
+void append_events(sql::Transaction& db, Key execution, const std::vector<Event>& events);
+
+/// Makes it the one whose status its deployment shows.
+void make_latest(sql::Transaction& db, Key execution);
+
+/// "execution ... ('install') is started", for the deployment's oldest that has not ended; or
+/// empty.
+[[nodiscard]] std::string execution_in_the_way(sql::Transaction& db, Key deployment);
+
+/// If the deployment has nothing active, makes its oldest queued execution pending.
+std::optional<Key> dequeue(sql::Transaction& db, Key deployment);
+
+}  // namespace tutti

@@ -1,0 +1,62 @@
+#include "storage/rows.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace tutti {
+
+// The elements of a braced list are evaluated in order, which is what a Row needs.
+
+Ownership read_ownership(sql::Row& row) {
+  return {row.text(), row.text(), row.text(), row.time()};
+}
+
+Subject read_subject(sql::Row& row) {
+  return {row.text(), row.text(), row.text(), row.text(), row.text()};
+}
+
+TaskProgress read_progress(sql::Row& row) {
+  return {.state = task_state_from(row.bytes()),
+          .retry_number = row.small_integer(),
+          .max_retries = row.small_integer(),
+          .started_at = row.optional_time(),
+          .ended_at = row.optional_time(),
+          .due_at = row.optional_time(),
+          .pending_since = row.optional_time(),
+          .message = row.text()};
+}
+
+std::vector<Label> read_labels(sql::Row& row) {
+  const Value stored = parse_json(row.bytes());
+  std::vector<Label> labels;
+  for (const Value& label : stored.as_list()) {
+    labels.push_back({label["key"].as_string(), label["value"].as_string(),
+                      Time{Duration{label["at"].as_integer()}}, label["by"].as_string()});
+  }
+  return labels;
+}
+
+std::string labels_column(const std::vector<Label>& labels) {
+  List stored;
+  for (const Label& label : labels) {
+    stored.emplace_back(Map{{"key", label.key},
+                            {"value", label.value},
+                            {"at", label.created_at.time_since_epoch().count()},
+                            {"by", label.created_by}});
+  }
+  return to_json(stored);
+}
+
+std::string some_of(const Strings& ids) {
+  constexpr std::ptrdiff_t most = 3;
+  const std::ptrdiff_t shown = std::min(std::ssize(ids), most);
+  std::string text = "'" + join({ids.begin(), ids.begin() + shown}, "', '") + "'";
+  if (shown < std::ssize(ids)) text += fmt::format(" and {} more", std::ssize(ids) - shown);
+  return text;
+}
+
+}  // namespace tutti

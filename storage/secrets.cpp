@@ -1,0 +1,83 @@
+#include "storage/secrets.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "storage/cipher.hpp"
+#include "storage/rows.hpp"
+#include "storage/sql/listing.hpp"
+
+namespace tutti {
+namespace {
+
+using sql::Row;
+using sql::Transaction;
+using Type = sql::Field::Type;
+
+const sql::Listing listing{
+    .columns = "name, tenant, created_by, visibility, created_at, hidden, updated_at, value",
+    .from = "secrets",
+    .owned = "secrets",
+    .fields = {{"key", "name"},
+               {"id", "name"},
+               {"is_hidden_value", "hidden", Type::boolean},
+               {"updated_at", "updated_at", Type::time}},
+    .order = "name"};
+
+SecretRecord read_without_value(Row& row) {
+  return {.name = row.text(),
+          .ownership = read_ownership(row),
+          .hidden = row.boolean(),
+          .updated_at = row.time()};
+}
+
+}  // namespace
+
+void Secrets::put(const SecretRecord& secret, bool replace) {
+  const std::string sealed = cipher_.seal(secret.value);
+  const Ownership& owner = secret.ownership;
+  const std::string_view if_taken =
+      replace ? "UPDATE SET value = excluded.value, hidden = excluded.hidden, "
+                "visibility = excluded.visibility, updated_at = excluded.updated_at"
+              : "NOTHING";
+  database_.write([&](Transaction& db) {
+    const auto written =
+        db.execute(fmt::format("INSERT INTO secrets ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+                               "ON CONFLICT (name, tenant) DO {}",
+                               listing.columns, if_taken),
+                   {secret.name, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
+                    secret.hidden, secret.updated_at, sql::Blob{sealed}});
+    if (written == 0) throw conflict(fmt::format("secret '{}' already exists", secret.name));
+  });
+}
+
+std::optional<SecretRecord> Secrets::find(const std::string& tenant,
+                                          const std::string& name) const {
+  return database_.read([&](Transaction& db) {
+    return listing.find(db, "tenant = ? AND name = ?", {tenant, name}, [&](Row& row) {
+      SecretRecord secret = read_without_value(row);
+      secret.value = cipher_.open(row.bytes());
+      return secret;
+    });
+  });
+}
+
+SecretRecord Secrets::get(const std::string& tenant, const std::string& name) const {
+  return found(find(tenant, name), "secret", name);
+}
+
+Page<SecretRecord> Secrets::list(const std::string& tenant, const ListQuery& query) const {
+  return listing.page(database_, tenant, query, read_without_value);
+}
+
+void Secrets::remove(const std::string& tenant, const std::string& name) {
+  database_.write([&](Transaction& db) {
+    if (db.execute("DELETE FROM secrets WHERE tenant = ? AND name = ?", {tenant, name}) == 0) {
+      throw not_found("secret", name);
+    }
+  });
+}
+
+}  // namespace tutti

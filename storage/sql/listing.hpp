@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/common.hpp"
+#include "storage/sql/database.hpp"
+
+namespace tutti::sql {
+
+/// A field that a ListQuery may name.
+struct Field {
+  enum class Type { text, pattern, integer, boolean, time };
+
+  std::string_view name;
+  std::string expression;
+  Type type = Type::text;     ///< A pattern is filtered with LIKE, in any case.
+  std::string_view order_by;  ///< Sorts in place of the expression, if given.
+};
+
+/// How one kind of record is listed. Only its own text reaches the SQL; users' goes as arguments.
+struct Listing {
+  std::string_view columns;
+  std::string_view from;
+
+  /// The table with the columns of an Ownership, which become fields too. Only the tenant's rows
+  /// are listed. Empty for what no tenant owns.
+  std::string_view owned;
+
+  std::string_view condition;  ///< What every row must meet, if anything.
+  std::vector<Field> fields;   ///< The first is what `search` looks in.
+  std::string_view order;      ///< When none is asked for, and for ties.
+
+  /// Calls `on_row` for the rows of the page, and returns how many there are on all pages.
+  std::int64_t run(Transaction& transaction, const std::string& tenant, const ListQuery& query,
+                   const Transaction::RowHandler& on_row) const;
+
+  template <typename Read>
+  auto page(Database& database, const std::string& tenant, const ListQuery& query,
+            const Read& read) const {
+    Page<std::invoke_result_t<Read, Row&>> page;
+    database.read([&](Transaction& transaction) {
+      page.total =
+          run(transaction, tenant, query, [&](Row& row) { page.items.push_back(read(row)); });
+    });
+    return page;
+  }
+
+  /// The row that meets `where`, whichever tenant's it is.
+  template <typename Read>
+  auto find(Transaction& transaction, std::string_view where, Arguments arguments,
+            const Read& read) const {
+    std::optional<std::invoke_result_t<Read, Row&>> record;
+    transaction.for_each(select(where), arguments, [&](Row& row) { record = read(row); });
+    return record;
+  }
+
+  [[nodiscard]] std::string select(std::string_view where) const;
+};
+
+}  // namespace tutti::sql
