@@ -44,6 +44,7 @@ struct InstanceCount {
   Value current = 1;
   Value minimum = 0;
   Value maximum = -1;  ///< -1 is unbounded.
+  Value declared;      ///< What `current` was before the first scaling; null until then.
 };
 
 struct Node {

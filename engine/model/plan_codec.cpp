@@ -36,6 +36,7 @@ void each_field(Visit field) {
     field("current", &R::current);
     field("minimum", &R::minimum);
     field("maximum", &R::maximum);
+    field("declared", &R::declared);
   } else if constexpr (std::is_same_v<R, Node>) {
     field("name", &R::name);
     field("type", &R::type);

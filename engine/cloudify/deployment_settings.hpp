@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/value.hpp"
+#include "engine/cloudify/calls.hpp"
+#include "engine/cloudify/item.hpp"
+
+namespace tutti::cloudify {
+
+/// Checks the settings, and returns them as they were written.
+[[nodiscard]] Map read_deployment_settings(const Item& written, Calls& calls);
+
+}  // namespace tutti::cloudify

@@ -1,0 +1,138 @@
+#include "engine/cloudify/schema.hpp"
+
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "engine/deploy/types.hpp"
+#include "engine/functions/check.hpp"
+#include "engine/yaml/scalars.hpp"
+
+namespace tutti::cloudify {
+namespace {
+
+/// What a property is when it is not given.
+const Value* fallback_for(std::string_view name, const Property& property, const Value* inherited) {
+  if (const Value* value = inherited != nullptr ? inherited->find(name) : nullptr) return value;
+  return property.declared.default_value ? &*property.declared.default_value : nullptr;
+}
+
+/// A call may turn out true, so it too waives the required properties.
+bool may_be_external(const Map& given, const Schema& schema, const Value* inherited) {
+  constexpr std::string_view flag = "use_external_resource";
+  const Property* property = schema.properties.get(flag);
+  if (property == nullptr) return false;
+  const Value* value =
+      given.contains(flag) ? given.find(flag) : fallback_for(flag, *property, inherited);
+  return value != nullptr && value->truthy();
+}
+
+class Conformer {
+ public:
+  /// `written` is where paths start from; `name`, if any, is what it is called.
+  Conformer(const Item& written, std::string_view noun, std::string_view name, Gaps gaps)
+      : written_{written}, noun_{noun}, name_{name}, gaps_{gaps} {}
+
+  Value conform(const Value& value, const Property& property, const Value* inherited) {
+    const bool checked = !property.faulty && !is_call(value);
+    if (checked && property.fields != nullptr && value.is_map())
+      return fill(value.as_map(), *property.fields, inherited);
+    if (checked) check_type(value, property);
+    written_.grow_plan(yaml::weight_of(value));
+    return value;
+  }
+
+  Map fill(const Map& given, const Schema& schema, const Value* inherited) {
+    written_.grow_plan(1 + schema.properties.size());
+    const Strings misspelt = report_undeclared(given, schema);
+    const bool gaps_allowed = gaps_ == Gaps::allowed ||
+                              contains(misspelt, "use_external_resource") ||
+                              may_be_external(given, schema, inherited);
+    Map filled;
+    for (const auto& [name, property] : schema.properties) {
+      const Value* fallback = fallback_for(name, *property, inherited);
+      const Value* value = given.contains(name) ? given.find(name) : fallback;
+      if (!misspelt.empty() && contains(misspelt, name)) continue;
+      path_.push_back(name);
+      if (value != nullptr) {
+        filled.set(name, conform(*value, *property, fallback));
+      } else if (property->declared.required && !property->faulty && !gaps_allowed) {
+        here().error(fmt::format("the required {} has no value", subject()), {},
+                     declaration_of(*property));
+      }
+      path_.pop_back();
+    }
+    return filled;
+  }
+
+ private:
+  /// Returns the names that the undeclared ones are slips of.
+  Strings report_undeclared(const Map& given, const Schema& schema) {
+    Strings misspelt;
+    if (!schema.complete) return misspelt;
+    for (const auto& [name, value] : given) {
+      if (schema.properties.contains(name)) continue;
+      const Strings known = schema.properties.keys();
+      if (auto meant = meant_by(name, known)) misspelt.push_back(std::move(*meant));
+      path_.push_back(name);
+      here().key().error("unknown " + subject(), did_you_mean(name, known));
+      path_.pop_back();
+    }
+    return misspelt;
+  }
+
+  void check_type(const Value& value, const Property& property) const {
+    const std::string& type = property.declared.type;
+    if (property.fields == nullptr && has_type(value, type, {})) return;
+    if (type == "regex" && value.is_string()) {
+      return here().error(fmt::format("{} is not a valid regular expression", subject()));
+    }
+    const bool quoted = value.is_string() && property.fields == nullptr &&
+                        has_type(yaml::yaml_1_1_scalar(value.as_string()), type, {});
+    here().error(
+        fmt::format("{} must be of type {}, but is {}", subject(), type, describe(value.kind())),
+        quoted ? "remove the quotes" : "", declaration_of(property));
+  }
+
+  [[nodiscard]] Notes declaration_of(const Property& property) const {
+    if (path_.empty()) return {};  // A default stands right beside its declaration.
+    return {property.where.key().note("declared here")};
+  }
+
+  [[nodiscard]] Item here() const {
+    Item item = written_;
+    item.follow(List(path_.begin(), path_.end()));
+    return item;
+  }
+
+  [[nodiscard]] std::string subject() const {
+    Strings names(path_.begin(), path_.end());
+    if (!name_.empty()) names.emplace(names.begin(), name_);
+    return fmt::format("{} '{}'", noun_, join(names, "."));
+  }
+
+  Item written_;
+  std::string_view noun_;
+  std::string_view name_;
+  Gaps gaps_;
+  std::vector<std::string_view> path_;
+};
+
+}  // namespace
+
+Value conform_default(const Property& property, const Value* inherited, Gaps gaps) {
+  const Item written = property.where["default"];
+  if (!written && property.fields == nullptr) return {};
+  const std::string_view noun = gaps == Gaps::allowed ? "property" : "input";
+  return Conformer{written, noun, property.where.name(), gaps}.conform(
+      written ? written.value() : Map{}, property, inherited);
+}
+
+Map conform_properties(const Item& written, const Schema& schema, std::string_view noun) {
+  const Gaps gaps = written.expect(Value::Kind::map) ? Gaps::refused : Gaps::allowed;
+  return Conformer{written, noun, {}, gaps}.fill(written.map(), schema, nullptr);
+}
+
+}  // namespace tutti::cloudify
