@@ -23,6 +23,13 @@ const OrderedMap<Phases>& catalog() {
       {"stop", builtin::stop()},
       {"restart", builtin::restart()},
       {"pull", builtin::pull()},
+      {"check_status", builtin::check_status()},
+      {"check_drift", builtin::check_drift()},
+      {"auto_heal_reinstall_node_subgraph", builtin::heal()},
+      {"heal", builtin::heal()},
+      {"scale_entity", builtin::scale()},
+      {"scale", builtin::scale()},
+      {"update", builtin::update()},
   };
   return workflows;
 }

@@ -92,12 +92,13 @@ InstanceIds all_instances(const Topology& topology) {
   return ids;
 }
 
+void require_instance(const Topology& topology, std::string_view parameter, const std::string& id) {
+  if (topology.find(id) == nullptr) throw invalid(no_such_instance(topology, parameter, id));
+}
+
 Strings instance_ids(const Progress& progress, std::string_view parameter) {
-  const Topology& topology = progress.topology();
   Strings ids = progress.arguments().names(parameter);
-  for (const std::string& id : ids) {
-    if (topology.find(id) == nullptr) throw invalid(no_such_instance(topology, parameter, id));
-  }
+  for (const std::string& id : ids) require_instance(progress.topology(), parameter, id);
   return ids;
 }
 

@@ -17,7 +17,10 @@ void check_filters(Progress& progress);
 
 [[nodiscard]] InstanceIds all_instances(const Topology& topology);
 
-/// The parameter's instance ids. Throws Error if one of them is not the deployment's.
+/// Throws Error unless `id`, given in `parameter`, is an instance's.
+void require_instance(const Topology& topology, std::string_view parameter, const std::string& id);
+
+/// The parameter's ids, each checked in that way.
 [[nodiscard]] Strings instance_ids(const Progress& progress, std::string_view parameter);
 
 /// What `run_by_dependency_order` asks for.

@@ -170,11 +170,8 @@ std::vector<const Instance*> in_dependency_order(const Topology& topology) {
 InstanceIds with_contents(const Topology& topology, InstanceIds containers) {
   if (containers.empty()) return containers;
   for (const Instance* instance : in_dependency_order(topology)) {
-    const bool inside = std::ranges::any_of(instance->links, [&](const Link& link) {
-      return topology.relationship_of(*instance, link).contained &&
-             containers.contains(link.target);
-    });
-    if (inside) containers.insert(instance->id);
+    const Instance* container = topology.container_of(*instance);
+    if (container != nullptr && containers.contains(container->id)) containers.insert(instance->id);
   }
   return containers;
 }

@@ -1,6 +1,5 @@
 #include "workflows/graph/topology_edit.hpp"
 
-#include <tuple>
 #include <unordered_set>
 #include <utility>
 
@@ -8,12 +7,8 @@ namespace tutti {
 namespace {
 
 bool is_stored(const Topology& topology, const Instance& instance) {
-  const auto fields = [](const Instance& one) {
-    const auto& [id, node, index, host, links, groups, state, system_properties] = one;
-    return std::tie(id, node, index, host, links, groups, state, system_properties);
-  };
   const Instance* stored = topology.find(instance.id);
-  return stored != nullptr && fields(*stored) == fields(instance);
+  return stored != nullptr && *stored == instance;
 }
 
 }  // namespace

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "core/value.hpp"
+#include "engine/model/instance.hpp"
+#include "workflows/graph/build_graph.hpp"
+
+// A layout is the instances that a scale or an update is heading for. It is worked out once, before
+// anything runs, and kept in the notes until its time comes.
+
+namespace tutti {
+
+/// Where each instance is and what it links to, without its state.
+[[nodiscard]] Value encode_layout(const std::vector<Instance>& instances);
+
+/// The layout's instances. Those that `current` has too keep their state and system properties.
+[[nodiscard]] std::vector<Instance> decode_layout(const Value& layout, const Topology& current);
+
+/// The instances of `topology` that `other` lacks.
+[[nodiscard]] InstanceIds only_in(const Topology& topology, const Topology& other);
+
+using LinkNames = std::unordered_set<std::string>;
+
+/// Names a link in a way that holds from one plan to the next, as its position does not.
+[[nodiscard]] std::string link_name(const Topology& topology, const Instance& source,
+                                    const Link& link);
+[[nodiscard]] LinkNames link_names(const Topology& topology);
+
+}  // namespace tutti

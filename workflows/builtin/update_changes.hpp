@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/model/instance.hpp"
+#include "engine/model/plan.hpp"
+#include "engine/model/topology_change.hpp"
+
+// Which differences between two plans matter to the instances that are running.
+
+namespace tutti {
+
+/// `target` with the counts that scaling gave `current`, wherever the blueprint's own count stands.
+[[nodiscard]] Plan keep_scaled_counts(Plan target, const Plan& current);
+
+/// The relationship of `node` with the same type and target as `like`, if there is one.
+[[nodiscard]] const Relationship* counterpart(const Node& node, const Relationship& like);
+
+/// Whether an instance made as `before` would have come out differently as `after`. A change to an
+/// operation that has not run yet, such as `delete`, makes no difference.
+[[nodiscard]] bool made_differently(const Node& before, const Node& after, const Plan& plan);
+
+/// The same for a link, as far as establishing it goes.
+[[nodiscard]] bool made_differently(const Relationship& before, const Relationship& after,
+                                    const Plan& plan);
+
+/// Whether either side of the relationship implements `operation`.
+[[nodiscard]] bool implements(const Relationship& relationship, const std::string& operation);
+
+/// The change under which drift checks compare what is running with the new definitions: they and
+/// the properties are taken from `next`, and all else stays. The nodes that `next` adds get
+/// unlinked instances, so that functions can name them.
+[[nodiscard]] TopologyChange view_for_drift_checks(const Topology& current, const Topology& next);
+
+}  // namespace tutti
