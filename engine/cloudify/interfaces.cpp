@@ -75,7 +75,8 @@ void report_missing_input(const Item& given, const WrittenOperation& operation,
   Item place = given;
   std::string hint;
   for (const Item& member : given.entries()) {
-    if (operation.where["inputs"][member.name()].is_written() || !meant_by(member.name(), wanted))
+    if (operation.where["inputs"][member.name()].is_written() ||
+        nearest_name(member.name(), wanted) == nullptr)
       continue;
     place = member.key();
     hint = did_you_mean(member.name(), wanted);

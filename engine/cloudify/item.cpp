@@ -39,14 +39,6 @@ std::string missing_import(std::string_view name, const Strings& known) {
 
 }  // namespace
 
-std::optional<std::string> meant_by(std::string_view name, const Strings& known) {
-  const std::string hint = did_you_mean(name, known);
-  for (const std::string& candidate : known) {
-    if (!hint.empty() && did_you_mean(name, {candidate}) == hint) return candidate;
-  }
-  return std::nullopt;
-}
-
 Item Item::child(const yaml::Node::Entry& entry) const {
   Item item{*unit_, entry.value};
   item.key_ = entry.key;
@@ -142,11 +134,11 @@ bool Item::expect_keys(std::initializer_list<std::string_view> known) const {
   for (const yaml::Node::Entry& entry : node_->entries) {
     if (std::find(known.begin(), known.end(), entry.name) != known.end()) continue;
     const Strings names(known.begin(), known.end());
-    const auto meant = meant_by(entry.name, names);
-    if (meant) report().correct(*node_, *meant, entry);
-    child(entry).key().error(
-        fmt::format("unknown key '{}'", entry.name),
-        meant ? did_you_mean(entry.name, names) : "the keys here are " + join(names, ", "));
+    const std::string* meant = nearest_name(entry.name, names);
+    if (meant != nullptr) report().correct(*node_, *meant, entry);
+    child(entry).key().error(fmt::format("unknown key '{}'", entry.name),
+                             meant != nullptr ? did_you_mean(entry.name, names)
+                                              : "the keys here are " + join(names, ", "));
   }
   return true;
 }

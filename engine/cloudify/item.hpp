@@ -111,7 +111,4 @@ class Item {
   bool at_key_ = false;
 };
 
-/// The one of `known` that `name` is a slip of, if any.
-[[nodiscard]] std::optional<std::string> meant_by(std::string_view name, const Strings& known);
-
 }  // namespace tutti::cloudify

@@ -75,7 +75,7 @@ class Conformer {
     for (const auto& [name, value] : given) {
       if (schema.properties.contains(name)) continue;
       const Strings known = schema.properties.keys();
-      if (auto meant = meant_by(name, known)) misspelt.push_back(std::move(*meant));
+      if (const std::string* meant = nearest_name(name, known)) misspelt.push_back(*meant);
       path_.push_back(name);
       here().key().error("unknown " + subject(), did_you_mean(name, known));
       path_.pop_back();

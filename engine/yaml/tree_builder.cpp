@@ -139,12 +139,14 @@ void TreeBuilder::add_null(const Start& start) {
 }
 
 void TreeBuilder::add_scalar(const Start& start, std::string text) {
-  const std::size_t quotes = start.tag == "!" ? 2 : 0;
   Node& node = make_node(Kind::string, skip_anchor_and_tag(source_.text(), start.offset));
-  node.length = static_cast<std::uint32_t>(text.size() + quotes);
-  node.scalar = start.tag == "?"   ? rule_(text)
-                : start.tag == "!" ? Value{std::move(text)}
-                                   : tagged_scalar(start, std::move(text));
+  // The parser gives `! 5` the tag of quoted text, but PyYAML reads it as plain.
+  const bool quoted =
+      start.tag == "!" && source_.text().substr(node.offset, 1).find_first_of("\"'|>&!") == 0;
+  node.length = static_cast<std::uint32_t>(text.size() + (quoted ? 2 : 0));
+  node.scalar = quoted                                 ? Value{std::move(text)}
+                : start.tag == "?" || start.tag == "!" ? rule_(text)
+                                                       : tagged_scalar(start, std::move(text));
   node.kind = node.scalar.kind();
   node.weight = weight_of(node.scalar);
   attach(node, start.anchor, start.offset);
