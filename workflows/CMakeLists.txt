@@ -1,1 +1,1 @@
-tutti_library(workflows PUBLIC tutti_engine tutti_sdk)
+tutti_library(workflows PUBLIC tutti_engine tutti_plugins_common tutti_sdk tutti_storage)

@@ -41,6 +41,7 @@ struct ManagerSettings {
   int task_retries = 60;
   Duration task_retry_interval = std::chrono::seconds{15};
   int subgraph_retries = 0;
+  int execution_concurrency = 0;  ///< 0 follows `concurrency`.
 
   /// Operations at once, over all executions; 0 leaves it to the scheduler.
   int concurrency = 0;

@@ -1,0 +1,247 @@
+// A Component is a deployment that its parent makes, installs and deletes.
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "workflows/composition/executors.hpp"
+#include "workflows/composition/supplies.hpp"
+#include "workflows/manager/dependencies.hpp"
+#include "workflows/manager/names.hpp"
+
+namespace tutti::composition {
+namespace {
+
+Value config_of(const Attempt& attempt, std::string_view part) {
+  return attempt.setting("resource_config")[part];
+}
+
+std::string configured_id(const Attempt& attempt) {
+  return text_or(config_of(attempt, "deployment")["id"], attempt.instance.id());
+}
+
+bool is_external(const Attempt& attempt) {
+  return config_of(attempt, "deployment")["external_resource"].truthy();
+}
+
+/// The labels are stored with the deployment, so they tell a repeated attempt what is its own.
+bool is_ours(const Attempt& attempt, const DeploymentRecord& deployment) {
+  return contains(label_values(deployment.labels, parent_label), attempt.execution.deployment_id) &&
+         contains(label_values(deployment.labels, maker_label), attempt.instance.id());
+}
+
+List wanted_labels(const Attempt& attempt) {
+  List labels = list_or_empty(config_of(attempt, "deployment")["labels"]);
+  std::erase_if(labels, [](const Value& label) { return label.find(parent_label) != nullptr; });
+  labels.emplace_back(Map{{"key", parent_label}, {"value", attempt.execution.deployment_id}});
+  labels.emplace_back(Map{{"key", maker_label}, {"value", attempt.instance.id()}});
+  return labels;
+}
+
+std::optional<DeploymentRecord> own_deployment(const Attempt& attempt) {
+  auto deployment = attempt.recorded_deployment();
+  return deployment && is_ours(attempt, *deployment) ? deployment : std::nullopt;
+}
+
+DeploymentRecord deployment_of(const Attempt& attempt) {
+  const auto deployment =
+      is_external(attempt) ? attempt.recorded_deployment() : own_deployment(attempt);
+  if (!deployment) throw not_found("the deployment of component", attempt.instance.id());
+  return *deployment;
+}
+
+/// A blueprint that is its own component would never stop making deployments.
+void check_depth(const Attempt& attempt) {
+  constexpr int max_depth = 20;
+  int depth = 0;
+  for (auto parent = attempt.execution.parent; parent;
+       parent = attempt.manager.store.executions.get(*parent).parent) {
+    if (++depth == max_depth) {
+      throw invalid(fmt::format("components are nested more than {} deep", max_depth));
+    }
+  }
+}
+
+std::string create_deployment(Attempt& attempt) {
+  check_depth(attempt);
+  const Value config = config_of(attempt, "deployment");
+  CreateRequest request{.id = configured_id(attempt),
+                        .blueprint_id = supply_blueprint(attempt, config_of(attempt, "blueprint")),
+                        .inputs = map_or_empty(config["inputs"]),
+                        .labels = wanted_labels(attempt)};
+  const std::string base = request.id;
+  const auto one_chooser = attempt.context.lock("deployment " + base);
+  if (config["auto_inc_suffix"].truthy()) {
+    int suffix = attempt.instance.index() - 1;
+    do {
+      request.id = fmt::format("{}-{}", base, suffix++);
+    } while (attempt.manager.store.deployments.find(attempt.caller.tenant, request.id));
+  }
+  attempt.record_deployment(request.id);
+  return attempt.manager.deployments.create(attempt.caller, request).id;
+}
+
+Outcome upload_blueprint(Attempt& attempt) {
+  if (!is_external(attempt)) supply_blueprint(attempt, config_of(attempt, "blueprint"));
+  return Outcome::done();
+}
+
+Outcome create(Attempt& attempt) {
+  supply_secrets(attempt);
+  if (is_external(attempt)) {
+    const std::string id =
+        attempt.manager.store.deployments.get(attempt.caller.tenant, configured_id(attempt)).id;
+    attempt.record_deployment(id);
+    attempt.use(use_reason::shared_resource, id);
+  } else {
+    const auto made = own_deployment(attempt);
+    attempt.use(use_reason::component, made ? made->id : create_deployment(attempt));
+  }
+  return Outcome::done();
+}
+
+Outcome execute_start(Attempt& attempt) {
+  const std::string workflow = text_or(attempt.context.inputs().get("workflow_id"), "install");
+  if (workflow == "uninstall" && !own_deployment(attempt)) return Outcome::done();
+  const DeploymentRecord deployment = deployment_of(attempt);
+  Map parameters = map_or_empty(config_of(attempt, "executions_start_args")["parameters"]);
+  // The parent's other parameters select its own nodes, and would select nothing here.
+  if (workflow == "uninstall" && attempt.execution.parameters.get("ignore_failure").truthy()) {
+    parameters.set("ignore_failure", true);
+  }
+  if (auto outcome = attempt.run_workflow(deployment.id, workflow, parameters)) return *outcome;
+  attempt.copy_capabilities(deployment);
+  return Outcome::done();
+}
+
+Outcome remove(Attempt& attempt) {
+  Manager& manager = attempt.manager;
+  if (const auto deployment = own_deployment(attempt)) {
+    if (!has_ended(deployment->latest.status) && !attempt.child()) {
+      return Outcome::pending(fmt::format("deployment '{}' to become idle", deployment->id),
+                              std::chrono::milliseconds{500}, attempt.patience());
+    }
+    // Uninstall skips `stop` for an instance that was not started, but the child may have been.
+    const Strings states = manager.executions.state_counts(deployment->key).keys();
+    const bool is_installed = std::any_of(
+        states.begin(), states.end(),
+        [](const std::string& state) { return state != "uninitialized" && state != "deleted"; });
+    if (is_installed || attempt.child()) {
+      if (auto outcome = attempt.run_workflow(deployment->id, "uninstall")) return *outcome;
+    }
+    require_no_dependents(manager.store, *deployment,
+                          manager.executions.owner(*deployment, attempt.execution.key), "delete");
+    manager.deployments.remove(*deployment, {.force = true});
+  }
+  attempt.use(use_reason::component, {});
+  attempt.use(use_reason::shared_resource, {});
+  release_supplies(attempt);
+  attempt.instance.change_runtime_property({"deployment"}, std::nullopt);
+  attempt.instance.change_runtime_property({"capabilities"}, std::nullopt);
+  return Outcome::done();
+}
+
+Outcome refresh(Attempt& attempt) {
+  attempt.copy_capabilities(deployment_of(attempt));
+  return Outcome::done();
+}
+
+/// Runs a workflow that must leave the deployment healthy.
+Outcome run_and_check(Attempt& attempt, const std::string& workflow) {
+  if (auto outcome = attempt.run_workflow(deployment_of(attempt).id, workflow)) return *outcome;
+  attempt.require_healthy(deployment_of(attempt));
+  return refresh(attempt);
+}
+
+/// Where the deployment is not as the node describes it: "id", "inputs" and "labels".
+Strings deployment_drift(const Attempt& attempt, const DeploymentRecord& deployment) {
+  const Value config = config_of(attempt, "deployment");
+  Strings drift;
+  const bool has_suffix = config["auto_inc_suffix"].truthy() && !is_external(attempt);
+  const std::string base =
+      deployment.id.substr(0, has_suffix ? deployment.id.rfind('-') : std::string::npos);
+  if (base != configured_id(attempt)) drift.emplace_back("id");
+  if (is_external(attempt)) return drift;
+
+  const Map inputs = map_or_empty(config["inputs"]);
+  const Map actual = attempt.manager.store.deployments.outline(deployment.key).input_values;
+  if (std::any_of(inputs.begin(), inputs.end(), [&](const Map::Entry& input) {
+        return input.second != actual.get(input.first);
+      })) {
+    drift.emplace_back("inputs");
+  }
+  const std::vector<Label> labels = read_labels(wanted_labels(attempt), {});
+  if (std::any_of(labels.begin(), labels.end(), [&](const Label& label) {
+        return !contains(label_values(deployment.labels, label.key), label.value);
+      })) {
+    drift.emplace_back("labels");
+  }
+  return drift;
+}
+
+bool blueprint_drifted(const Attempt& attempt, const DeploymentRecord& deployment) {
+  return !is_external(attempt) &&
+         deployment.blueprint_id !=
+             text_or(config_of(attempt, "blueprint")["id"], attempt.instance.id());
+}
+
+Outcome check_drift(Attempt& attempt) {
+  const DeploymentRecord deployment = deployment_of(attempt);
+  if (auto outcome = attempt.run_workflow(deployment.id, "check_drift")) return *outcome;
+  Map drift{{"capabilities", attempt.changed_capabilities(deployment)},
+            {"deployment", deployment_drift(attempt, deployment)},
+            {"blueprint", blueprint_drifted(attempt, deployment) ? Strings{"id"} : Strings{}}};
+  drift.erase_if([](const Map::Entry& part) { return !part.second.truthy(); });
+  return Outcome::done(drift.empty() ? Value{} : Value{drift});
+}
+
+void add_wanted_labels(Attempt& attempt, const DeploymentRecord& deployment) {
+  std::vector<Label> labels = deployment.labels;
+  for (const Label& label : read_labels(wanted_labels(attempt), attempt.caller.ownership())) {
+    if (!contains(label_values(labels, label.key), label.value)) labels.push_back(label);
+  }
+  attempt.manager.store.deployments.set_labels(deployment.key, labels);
+}
+
+Outcome update(Attempt& attempt) {
+  const DeploymentRecord deployment = deployment_of(attempt);
+  const Strings drift = deployment_drift(attempt, deployment);
+  if (contains(drift, "id")) {
+    return Outcome::fatal(fmt::format("deployment '{}' cannot be renamed", deployment.id));
+  }
+  if (contains(drift, "labels")) add_wanted_labels(attempt, deployment);
+  if (attempt.child() || contains(drift, "inputs") || blueprint_drifted(attempt, deployment)) {
+    const auto start = [&](const RunOptions& options) {
+      return attempt.manager.updates.start(
+          attempt.caller,
+          {.deployment_id = deployment.id,
+           .blueprint_id = supply_blueprint(attempt, config_of(attempt, "blueprint")),
+           .inputs = map_or_empty(config_of(attempt, "deployment")["inputs"]),
+           .run = options});
+    };
+    if (auto outcome = attempt.run_child(start)) return *outcome;
+    const UpdateReport report = attempt.manager.updates.report(attempt.child().value());
+    if (report.old_blueprint_id != report.new_blueprint_id) {
+      release_blueprint(attempt, report.old_blueprint_id);
+    }
+  }
+  return refresh(attempt);
+}
+
+}  // namespace
+
+Actions component_actions() {
+  return {{"upload_blueprint", upload_blueprint},
+          {"create", create},
+          {"execute_start", execute_start},
+          {"delete", remove},
+          {"refresh", refresh},
+          {"check_status", [](Attempt& attempt) { return run_and_check(attempt, "check_status"); }},
+          {"heal", [](Attempt& attempt) { return run_and_check(attempt, "heal"); }},
+          {"check_drift", check_drift},
+          {"update", update}};
+}
+
+}  // namespace tutti::composition

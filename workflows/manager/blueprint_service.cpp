@@ -1,0 +1,82 @@
+#include "workflows/manager/blueprint_service.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/digest.hpp"
+#include "engine/archive/archive.hpp"
+#include "engine/archive/rules.hpp"
+#include "workflows/manager/names.hpp"
+#include "workflows/manager/parse_options.hpp"
+
+namespace tutti {
+namespace {
+
+constexpr const char* invalid_blueprint = "invalid_blueprint_error";
+
+/// Gives the user's mistakes in `step` the code that clients look for.
+template <typename Step>
+auto reading_archive(const Step& step) {
+  try {
+    return step();
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::unavailable) throw;
+    throw invalid(error.what(), invalid_blueprint);
+  }
+}
+
+}  // namespace
+
+UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadRequest& request) {
+  check_id("blueprint id", request.id);
+  BlueprintRecord blueprint{.id = request.id, .ownership = caller.ownership(request.visibility)};
+  if (store_.blueprints.find(caller.tenant, request.id)) {
+    throw conflict(fmt::format("blueprint '{}' already exists", request.id));
+  }
+  const auto type = archive_type(request.archive);
+  if (!type) {
+    throw invalid("a blueprint must come as a zip, tar, tar.gz or tar.bz2 archive",
+                  invalid_blueprint);
+  }
+  const TemporaryFolder folder = reading_archive([&] { return folders_.unpack(request.archive); });
+  const Path root = std::filesystem::canonical(folder.path());
+  const Path main_file = reading_archive([&] { return find_main_file(root, request.main_file); });
+
+  ParseOptions options = parse_options(imports_, registry_, folders_.imports());
+  options.root = root;
+  options.find_blueprint = [&](const std::string& id) -> std::optional<Path> {
+    const auto imported = store_.blueprints.find(caller.tenant, id);
+    if (!imported) return std::nullopt;
+    return folders_.blueprint(*imported) / imported->main_file;
+  };
+  ParseResult parsed = parse_blueprint(main_file, options);
+  if (!parsed.plan) throw Rejection{std::move(parsed.diagnostics), invalid_blueprint};
+
+  List labels = label_items(parsed.plan->blueprint_labels);
+  labels.insert(labels.end(), request.labels.begin(), request.labels.end());
+  blueprint.labels = read_labels(labels, blueprint.ownership);
+  blueprint.main_file = main_file.lexically_relative(root).string();
+  blueprint.description = parsed.plan->description;
+  blueprint.archive_type = *type;
+  blueprint.digest = sha256_hex(request.archive);
+  blueprint = store_.blueprints.add(std::move(blueprint), *parsed.plan, request.archive);
+  folders_.keep(folder, blueprint);
+  return {std::move(blueprint), std::move(parsed.diagnostics)};
+}
+
+std::string BlueprintService::download(const std::string& url, std::stop_token stop) const {
+  if (imports_.offline) throw invalid(fmt::format("cannot fetch {} while offline", url));
+  FetchOptions options = fetch_options(imports_);
+  options.max_size = max_archive_size;
+  options.stop = std::move(stop);
+  return fetch_url(url, options);
+}
+
+void BlueprintService::remove(const Caller& caller, const std::string& id, bool force) {
+  const BlueprintRecord blueprint = store_.blueprints.get(caller.tenant, id);
+  store_.blueprints.remove(blueprint, force);
+  folders_.remove_blueprint(blueprint);
+}
+
+}  // namespace tutti

@@ -1,0 +1,112 @@
+#include "workflows/manager/deployment_service.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/python_text.hpp"
+#include "engine/deploy/expand.hpp"
+#include "engine/functions/evaluate.hpp"
+#include "workflows/manager/binding.hpp"
+#include "workflows/manager/dependencies.hpp"
+#include "workflows/manager/names.hpp"
+#include "workflows/scheduler/store_environment.hpp"
+
+namespace tutti {
+namespace {
+
+/// For what must be known before the deployment is stored.
+Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
+                           const Topology& topology, const Value& value) {
+  StoreEnvironment environment{store, deployment};
+  try {
+    return evaluate(value, topology, {}, environment);
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::unavailable) throw;
+    throw invalid(error.what(), "deployment_creation_error");
+  }
+}
+
+std::vector<Use> uses_of(Store& store, const DeploymentRecord& deployment,
+                         const Topology& topology) {
+  std::vector<Use> uses;
+  for (const std::string& parent : label_values(deployment.labels, parent_label)) {
+    if (!store.deployments.find(deployment.ownership.tenant, parent)) {
+      throw Error{Error::Kind::not_found, not_found("parent deployment", parent).what(),
+                  "deployment_parent_not_found_error"};
+    }
+    uses.push_back({parent, use_reason::parent_label});
+  }
+  for (const std::string& provider : capability_providers(store, deployment, topology)) {
+    uses.push_back({provider, use_reason::capability});
+  }
+  return uses;
+}
+
+Map evaluate_section(Store& store, const DeploymentRecord& deployment,
+                     OrderedMap<Output> Plan::*section) {
+  const Topology topology = store.deployments.topology(deployment.key);
+  StoreEnvironment environment{store, deployment};
+  return evaluate_outputs(topology.plan().*section, topology, environment);
+}
+
+}  // namespace
+
+DeploymentRecord DeploymentService::create(const Caller& caller, const CreateRequest& request) {
+  check_id("deployment id", request.id);
+  DeploymentRecord deployment{.id = request.id,
+                              .ownership = caller.ownership(request.visibility),
+                              .blueprint_id = request.blueprint_id,
+                              .display_name = request.display_name.value_or(request.id)};
+  deployment.labels = read_labels(request.labels, deployment.ownership);
+  const BlueprintRecord blueprint = store_.blueprints.get(caller.tenant, request.blueprint_id);
+  if (store_.deployments.find(caller.tenant, request.id)) {
+    throw conflict(fmt::format("deployment '{}' already exists", request.id));
+  }
+  deployment.description = blueprint.description;
+
+  Plan plan = bind_in_tenant(store_, caller.tenant, store_.blueprints.plan(blueprint.key),
+                             request.inputs, request.runtime_only_evaluation);
+  std::vector<Instance> instances = expand(plan);
+  const Topology topology{std::move(plan), std::move(instances)};
+
+  List labels =
+      evaluate_at_creation(store_, deployment, topology, label_items(topology.plan().labels))
+          .as_list();
+  labels.insert(labels.end(), request.labels.begin(), request.labels.end());
+  deployment.labels = read_labels(labels, deployment.ownership);
+
+  const Value& declared_name = topology.plan().deployment_settings.get("display_name");
+  if (!request.display_name && !declared_name.is_null()) {
+    deployment.display_name =
+        python_str(evaluate_at_creation(store_, deployment, topology, declared_name));
+  }
+  check_display_text("'display_name'", deployment.display_name);
+  return store_.deployments.add(deployment, topology, uses_of(store_, deployment, topology));
+}
+
+void DeploymentService::remove(const DeploymentRecord& deployment, RemoveOptions options) {
+  if (options.recursive) {
+    // A parent exists before its children do, so this ends.
+    for (const std::string& id : children_of(store_, deployment.key)) {
+      const auto child = store_.deployments.find(deployment.ownership.tenant, id);
+      if (child && child->key > deployment.key) remove(*child, options);
+    }
+  }
+  if (!options.force) forget_outdated_uses(store_, deployment);
+  const Key latest = store_.executions.get(deployment.ownership.tenant, deployment.latest.id).key;
+  store_.deployments.remove(deployment, options.force);
+  dispatcher_.attend(latest);  // a cancel may have left its operations running
+  folders_.remove_work(deployment.key);
+}
+
+Map DeploymentService::outputs(const DeploymentRecord& deployment) const {
+  return evaluate_section(store_, deployment, &Plan::outputs);
+}
+
+Map DeploymentService::capabilities(const DeploymentRecord& deployment) const {
+  return evaluate_section(store_, deployment, &Plan::capabilities);
+}
+
+}  // namespace tutti

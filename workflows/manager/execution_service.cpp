@@ -1,0 +1,139 @@
+#include "workflows/manager/execution_service.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "engine/deploy/bind.hpp"
+#include "workflows/builtin/catalog.hpp"
+#include "workflows/manager/dependencies.hpp"
+
+namespace tutti {
+namespace {
+
+const Workflow& runnable_workflow(const Plan& plan, const StartRequest& request) {
+  const Workflow* workflow = plan.workflows.find(request.workflow);
+  if (workflow == nullptr) {
+    std::string hint = did_you_mean(request.workflow, plan.workflows.keys());
+    if (hint.empty() && !plan.workflows.empty())
+      hint = "it has " + join(plan.workflows.keys(), ", ");
+    throw invalid(fmt::format("deployment '{}' has no workflow '{}'{}{}", request.deployment_id,
+                              request.workflow, hint.empty() ? "" : "; ", hint),
+                  "nonexistent_workflow_error");
+  }
+  if (!find_workflow(workflow->task)) {
+    throw invalid(fmt::format("workflow '{}' cannot run: {}", request.workflow,
+                              why_unsupported(workflow->task)),
+                  "unavailable_workflow_error");
+  }
+  return *workflow;
+}
+
+}  // namespace
+
+ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
+                                   const ManagerSettings& settings)
+    : store_{store},
+      dispatcher_{dispatcher},
+      default_settings_{settings.task_retries, settings.task_retry_interval,
+                        settings.subgraph_retries} {
+  if (settings.concurrency > 0) default_settings_.concurrency = settings.concurrency;
+  if (settings.execution_concurrency > 0) {
+    default_settings_.concurrency = settings.execution_concurrency;
+  }
+}
+
+ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest& request) {
+  const DeploymentRecord deployment = store_.deployments.get(caller.tenant, request.deployment_id);
+  const Plan plan = store_.deployments.outline(deployment.key);
+  const Workflow& workflow = runnable_workflow(plan, request);
+  ExecutionRecord execution{.workflow = request.workflow,
+                            .workflow_task = workflow.task,
+                            .parameters = bind_parameters(plan, workflow, request.parameters,
+                                                          request.allow_custom_parameters),
+                            .allow_custom_parameters = request.allow_custom_parameters,
+                            .dry_run = request.dry_run};
+
+  // The states of a busy deployment say nothing about those that this execution would meet.
+  if (!request.ignore_availability && has_ended(deployment.latest.status)) {
+    const std::string obstacle = why_unavailable(plan, workflow, state_counts(deployment.key));
+    if (!obstacle.empty()) {
+      throw invalid(fmt::format("Workflow not available: {} ({})", request.workflow, obstacle),
+                    "unavailable_workflow_error");
+    }
+  }
+  const bool uninstalls =
+      workflow.task.ends_with(".uninstall") || workflow.task.ends_with(".reinstall");
+  if (uninstalls && !request.dry_run) check_uninstall(deployment, request);
+  return submit(caller, deployment, std::move(execution), request.run);
+}
+
+void ExecutionService::check_uninstall(const DeploymentRecord& deployment,
+                                       const StartRequest& request) const {
+  const Key acting_for = owner(deployment, request.run.parent);
+  if (request.parameters.get("recursive").truthy()) {
+    const Strings outsiders = dependents(store_, deployment, acting_for);
+    for (const std::string& child : children_of(store_, deployment.key)) {
+      if (!contains(outsiders, child)) continue;
+      throw invalid(fmt::format("'recursive' is not supported: uninstall and delete deployment "
+                                "'{}' before its parent '{}'",
+                                child, deployment.id),
+                    "illegal_execution_parameters_error");
+    }
+  }
+  if (!request.run.ignore_dependents) {
+    require_no_dependents(store_, deployment, acting_for, request.workflow);
+  }
+}
+
+ExecutionRecord ExecutionService::submit(const Caller& caller, const DeploymentRecord& deployment,
+                                         ExecutionRecord execution, const RunOptions& options,
+                                         const Value& memo) {
+  dispatcher_.require_scheduler();
+  execution.id = options.id;
+  execution.ownership = caller.ownership(deployment.ownership.visibility);
+  execution.deployment = deployment.key;
+  execution.deployment_id = deployment.id;
+  execution.deployment_display_name = deployment.display_name;
+  execution.blueprint_id = deployment.blueprint_id;
+  execution.settings = options.settings;
+  execution.parent = options.parent;
+  execution = store_.executions.submit(execution, options.when_busy, memo);
+  dispatcher_.attend(execution.key);
+  return execution;
+}
+
+void ExecutionService::cancel(Key execution, CancelMode mode) {
+  for (const Key cancelled : store_.executions.cancel(execution, mode, current_time())) {
+    dispatcher_.attend(cancelled);
+  }
+}
+
+void ExecutionService::resume(Key execution, bool force,
+                              const std::optional<ExecutionSettings>& settings) {
+  dispatcher_.require_scheduler();
+  store_.executions.resume(execution, force, settings);
+  dispatcher_.attend(execution);
+}
+
+StateCounts ExecutionService::state_counts(Key deployment) const {
+  StateCounts counts;
+  for (const auto& [state, count] : store_.instances.count_by_state(deployment)) {
+    counts.set(state, static_cast<std::size_t>(count));
+  }
+  return counts;
+}
+
+Key ExecutionService::owner(const DeploymentRecord& deployment, std::optional<Key> parent) const {
+  Key outermost = deployment.key;
+  while (parent) {
+    const ExecutionRecord execution = store_.executions.get(*parent);
+    outermost = execution.deployment.value_or(outermost);
+    parent = execution.parent;
+  }
+  return outermost;
+}
+
+}  // namespace tutti

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "storage/store.hpp"
+#include "workflows/builtin/availability.hpp"
+#include "workflows/manager/caller.hpp"
+#include "workflows/manager/dispatcher.hpp"
+#include "workflows/manager/settings.hpp"
+
+namespace tutti {
+
+/// What every request for an execution may say.
+struct RunOptions {
+  ExecutionSettings settings;
+  WhenBusy when_busy = WhenBusy::refuse;
+  bool ignore_dependents = false;
+
+  // For an operation that starts an execution, and may be repeated.
+  std::string id;
+  std::optional<Key> parent;
+};
+
+struct StartRequest {
+  std::string deployment_id;
+  std::string workflow;
+  Map parameters;
+  bool allow_custom_parameters = false;
+  bool dry_run = false;
+  bool ignore_availability = false;
+  RunOptions run;
+};
+
+class ExecutionService {
+ public:
+  ExecutionService(Store& store, Dispatcher& dispatcher, const ManagerSettings& settings);
+
+  [[nodiscard]] const ExecutionSettings& default_settings() const { return default_settings_; }
+
+  /// Returns once the execution is stored. Whatever would keep it from running is an Error.
+  ExecutionRecord start(const Caller& caller, const StartRequest& request);
+
+  /// Stores an execution whose workflow and parameters have been checked, and has it run.
+  ExecutionRecord submit(const Caller& caller, const DeploymentRecord& deployment,
+                         ExecutionRecord execution, const RunOptions& options,
+                         const Value& memo = {});
+
+  void cancel(Key execution, CancelMode mode);
+  /// Also takes up an execution whose scheduler has died.
+  void resume(Key execution, bool force, const std::optional<ExecutionSettings>& settings = {});
+
+  [[nodiscard]] StateCounts state_counts(Key deployment) const;
+
+  /// The deployment on whose behalf an execution acts: that of its outermost parent.
+  [[nodiscard]] Key owner(const DeploymentRecord& deployment, std::optional<Key> parent) const;
+
+ private:
+  void check_uninstall(const DeploymentRecord& deployment, const StartRequest& request) const;
+
+  Store& store_;
+  Dispatcher& dispatcher_;
+  ExecutionSettings default_settings_;
+};
+
+}  // namespace tutti

@@ -1,0 +1,40 @@
+#include "workflows/manager/manager.hpp"
+
+#include <utility>
+
+#include "workflows/composition/plugin.hpp"
+#include "workflows/manager/parse_options.hpp"
+
+namespace tutti {
+namespace {
+
+ManagerSettings checked(ManagerSettings settings) {
+  static_cast<void>(fetch_options(settings.imports));
+  return settings;
+}
+
+}  // namespace
+
+Manager::Manager(ManagerSettings chosen_settings, Registry plugins)
+    : settings{checked(std::move(chosen_settings))},
+      registry{std::move(plugins)},
+      store{Store::open(settings.data_folder, settings.secret_key)},
+      folders{settings.data_folder, store},
+      dispatcher{settings, store, folders, registry},
+      blueprints{store, folders, registry, settings.imports},
+      deployments{store, folders, dispatcher},
+      executions{store, dispatcher, settings},
+      updates{store, executions} {
+  registry.add(composition_plugin(*this));
+  if (settings.role == ManagerSettings::Role::embedded) dispatcher.start();
+}
+
+Manager::~Manager() {
+  shut_down({});  // before the services go: composition's operations call them
+}
+
+void Manager::shut_down(Duration grace) {
+  dispatcher.stop(grace);
+}
+
+}  // namespace tutti

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "storage/store.hpp"
+#include "workflows/builtin/update.hpp"
+#include "workflows/manager/caller.hpp"
+#include "workflows/manager/execution_service.hpp"
+
+namespace tutti {
+
+struct UpdateRequest {
+  std::string deployment_id;
+  std::optional<std::string> blueprint_id;  ///< Nothing keeps the current one.
+  Map inputs;                               ///< These go over the current ones.
+  std::optional<bool> runtime_only_evaluation;
+  Map parameters;  ///< The workflow's.
+  RunOptions run;
+};
+
+/// What an update moves a deployment from and to.
+struct UpdateReport {
+  std::string old_blueprint_id;
+  std::string new_blueprint_id;
+  Map old_inputs;
+  Map new_inputs;
+  UpdatePreview changes;  ///< Once it is stored, only the steps.
+};
+
+class UpdateService {
+ public:
+  UpdateService(Store& store, ExecutionService& executions)
+      : store_{store}, executions_{executions} {}
+
+  /// Changes nothing, and throws what start would for a bad blueprint or inputs.
+  [[nodiscard]] UpdateReport preview(const Caller& caller, const UpdateRequest& request) const;
+
+  /// An update is an execution of the workflow `update`.
+  ExecutionRecord start(const Caller& caller, const UpdateRequest& request);
+  [[nodiscard]] UpdateReport report(const ExecutionRecord& update) const;
+
+ private:
+  struct Prepared;
+  [[nodiscard]] Prepared prepare(const Caller& caller, const UpdateRequest& request) const;
+
+  Store& store_;
+  ExecutionService& executions_;
+};
+
+}  // namespace tutti
