@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include "api/http/listing.hpp"
+#include "api/http/multipart.hpp"
+#include "api/routes/common_fields.hpp"
+#include "api/routes/plan_fields.hpp"
+#include "api/routes/routes.hpp"
+
+namespace tutti::api {
+namespace {
+
+using http::Call;
+using http::Selection;
+
+struct ShowBlueprint {
+  const Store& store;
+
+  Map operator()(const BlueprintRecord& blueprint, const Selection& selection) const {
+    Map fields = with_ownership({{"id", blueprint.id},
+                                 {"main_file_name", blueprint.main_file},
+                                 {"description", or_null(blueprint.description)},
+                                 {"digest", blueprint.digest},
+                                 {"state", "uploaded"},
+                                 {"error", nullptr},
+                                 {"error_traceback", nullptr},
+                                 {"updated_at", show_time(blueprint.ownership.created_at)},
+                                 {"is_hidden", false},
+                                 {"requirements", nullptr},
+                                 {"labels", show_labels(blueprint.labels)},
+                                 {"upload_execution", nullptr},
+                                 {"plan", nullptr}},
+                                blueprint.ownership);
+    if (selection.wants({"upload_execution"})) {
+      fields.set("upload_execution", show_execution(store.executions.get(
+                                         blueprint.ownership.tenant, blueprint.upload_execution)));
+    }
+    if (selection.wants({"plan"}))
+      fields.set("plan", show_plan(store.blueprints.plan(blueprint.key)));
+    return fields;
+  }
+};
+
+struct UploadForm {
+  http::Fields parameters;
+  std::string_view archive;
+};
+
+/// Either a multipart body, or the bare archive with its parameters in the query.
+UploadForm read_form(const Call& call) {
+  Map parameters = call.options().all();
+  if (call.media_type() != "multipart/form-data") {
+    // There they are written KEY=VALUE.
+    List labels;
+    for (const std::string& label : call.query.get("labels")) {
+      const std::size_t equals = label.find('=');
+      if (equals == std::string::npos) throw invalid("each of 'labels' must be KEY=VALUE");
+      labels.emplace_back(Map{{label.substr(0, equals), label.substr(equals + 1)}});
+    }
+    parameters.set("labels", labels);
+    return {http::Fields{parameters}, call.request.body};
+  }
+  const auto parts =
+      http::parse_multipart(call.request.headers.get("content-type"), call.request.body);
+  if (const std::string_view* text = parts.find("params")) {
+    const http::Fields given = http::Fields::from_json(*text, "the part 'params'");
+    for (const auto& [name, value] : given.all()) parameters.set(name, value);
+  }
+  return {http::Fields{parameters}, parts.get("blueprint_archive")};
+}
+
+http::Response upload(Manager& manager, const Call& call) {
+  UploadForm form = read_form(call);
+  const http::Fields& parameters = form.parameters;
+  const std::string url = parameters.text("blueprint_archive_url").value_or("");
+  if (url.empty() == form.archive.empty()) {
+    throw invalid("send either a blueprint's archive or 'blueprint_archive_url'");
+  }
+  std::string downloaded;
+  if (!url.empty()) {
+    try {
+      form.archive = downloaded = manager.blueprints.download(url);
+    } catch (const Error& error) {
+      throw invalid(fmt::format("'blueprint_archive_url': {}", error.what()));
+    }
+  }
+  const UploadedBlueprint uploaded = manager.blueprints.upload(
+      call.caller,
+      {.id = call.id,
+       .archive = form.archive,
+       .main_file = http::percent_decode(parameters.text("application_file_name").value_or("")),
+       .visibility = parameters.text("visibility").value_or(""),
+       .labels = parameters.list("labels")});
+  Map fields = ShowBlueprint{manager.store}(uploaded.blueprint, Selection{call});
+  fields.set("diagnostics", to_value(uploaded.warnings));
+  return http::json_response(std::move(fields), 201);
+}
+
+http::Response download(const Store& store, const Call& call) {
+  const BlueprintRecord blueprint = store.blueprints.get(call.caller.tenant, call.id);
+  const std::string disposition =
+      fmt::format("attachment; filename={}.{}", blueprint.id, blueprint.archive_type);
+  return {200,
+          {{"content-type", "application/octet-stream"}, {"content-disposition", disposition}},
+          store.blueprints.archive(blueprint.key)};
+}
+
+}  // namespace
+
+void add_blueprint_routes(http::Router& router, Manager& manager) {
+  const Store& store = manager.store;
+  router.add("GET", "/blueprints", [&](const Call& call) {
+    const ListQuery query = http::list_query(call);
+    return http::list_response(call, query, store.blueprints.list(call.caller.tenant, query),
+                               ShowBlueprint{store});
+  });
+  router.add("GET", "/blueprints/{id}", [&](const Call& call) {
+    return http::item_response(call, store.blueprints.get(call.caller.tenant, call.id),
+                               ShowBlueprint{store});
+  });
+  router.add("GET", "/blueprints/{id}/archive",
+             [&](const Call& call) { return download(store, call); });
+  router.add("PUT", "/blueprints/{id}", [&](const Call& call) { return upload(manager, call); });
+  router.add("DELETE", "/blueprints/{id}", [&](const Call& call) {
+    manager.blueprints.remove(call.caller, call.id, call.options().flag("force"));
+    return http::Response{204};
+  });
+}
+
+}  // namespace tutti::api

@@ -1,0 +1,54 @@
+#include "api/http/listing.hpp"
+#include "api/routes/common_fields.hpp"
+#include "api/routes/routes.hpp"
+
+namespace tutti::api {
+namespace {
+
+Map show(const EventRecord& record, const http::Selection& /*selection*/) {
+  const Event& event = record.event;
+  const bool is_log = event.type.empty();
+  const Value time = show_time(event.at);
+  return {{"type", is_log ? "cloudify_log" : "cloudify_event"},
+          {"event_type", or_null(event.type)},
+          {"level", or_null(event.level)},
+          {"logger", is_log ? Value{"ctx"} : Value{}},
+          {"message", event.message},
+          {"timestamp", time},
+          {"reported_timestamp", time},
+          {"blueprint_id", or_null(record.blueprint_id)},
+          {"deployment_id", or_null(record.deployment_id)},
+          {"deployment_display_name", or_null(record.deployment_display_name)},
+          {"execution_id", record.execution_id},
+          {"execution_group_id", nullptr},
+          {"workflow_id", record.workflow},
+          {"node_name", or_null(event.subject.node)},
+          {"node_instance_id", or_null(event.subject.instance)},
+          {"source_id", or_null(event.subject.source)},
+          {"target_id", or_null(event.subject.target)},
+          {"operation", or_null(event.subject.operation)},
+          {"error_causes", nullptr},
+          {"manager_name", nullptr},
+          {"agent_name", nullptr},
+          {"sequence", record.sequence},
+          {"_storage_id", record.key}};
+}
+
+}  // namespace
+
+void add_event_routes(http::Router& router, Manager& manager) {
+  router.add("GET", "/events", [&](const http::Call& call) {
+    ListQuery query = http::list_query(call, 10'000);
+    if (const auto seen = call.options().integer("_after", 0)) {
+      if (query.filters.get("execution_id").size() != 1) {
+        throw invalid("'_after' needs exactly one 'execution_id'");
+      }
+      query.ranges.push_back({"sequence", std::to_string(*seen + 1)});
+      if (query.sort.empty()) query.sort.push_back({"sequence"});
+    }
+    return http::list_response(call, query, manager.store.history.events(call.caller.tenant, query),
+                               show);
+  });
+}
+
+}  // namespace tutti::api

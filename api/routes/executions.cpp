@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "api/http/listing.hpp"
+#include "api/routes/common_fields.hpp"
+#include "api/routes/routes.hpp"
+
+namespace tutti::api {
+namespace {
+
+using http::Call;
+
+Map show(const ExecutionRecord& execution, const http::Selection& /*selection*/) {
+  return show_execution(execution);
+}
+
+http::Response start(Manager& manager, const Call& call) {
+  const http::Fields body = call.body();
+  if (body.has("scheduled_time")) throw invalid("'scheduled_time' is not supported");
+  const bool force = body.flag("force");
+  StartRequest request{.deployment_id = body.required_text("deployment_id"),
+                       .workflow = body.required_text("workflow_id"),
+                       .parameters = body.map("parameters"),
+                       .allow_custom_parameters = body.flag("allow_custom_parameters"),
+                       .dry_run = body.flag("dry_run"),
+                       .ignore_availability = body.flag("ignore_availability") || force};
+  request.run.settings = read_settings(body, manager.executions.default_settings());
+  request.run.ignore_dependents = body.flag("ignore_dependents") || force;
+  if (body.flag("queue")) request.run.when_busy = WhenBusy::queue;
+  if (force) request.run.when_busy = WhenBusy::run_alongside;
+  return http::item_response(call, manager.executions.start(call.caller, request), show, 201);
+}
+
+http::Response get(Manager& manager, const Call& call) {
+  constexpr Duration longest_wait = std::chrono::seconds{60};
+  const std::optional<Duration> patience = call.options().seconds("_wait");
+  ExecutionRecord execution = manager.store.executions.get(call.caller.tenant, call.id);
+  if (patience && !has_ended(execution.status)) {
+    execution = manager.dispatcher.wait_for_end(execution.key, std::min(*patience, longest_wait));
+  }
+  return http::item_response(call, execution, show);
+}
+
+http::Response act(Manager& manager, const Call& call) {
+  static const OrderedMap<CancelMode> cancels{{"cancel", CancelMode::cancel},
+                                              {"force-cancel", CancelMode::force},
+                                              {"kill", CancelMode::kill}};
+  const http::Fields body = call.body();
+  const std::string action = body.required_text("action");
+  const ExecutionRecord execution = manager.store.executions.get(call.caller.tenant, call.id);
+  if (const CancelMode* mode = cancels.find(action)) {
+    manager.executions.cancel(execution.key, *mode);
+  } else if (action == "resume" || action == "force-resume") {
+    manager.executions.resume(execution.key, action == "force-resume",
+                              read_settings(body, execution.settings));
+  } else {
+    throw invalid(fmt::format(
+        "'action' must be cancel, force-cancel, kill, resume or force-resume, not '{}'", action));
+  }
+  return http::item_response(call, manager.store.executions.get(execution.key), show);
+}
+
+}  // namespace
+
+void add_execution_routes(http::Router& router, Manager& manager) {
+  router.add("GET", "/executions", [&](const Call& call) {
+    const ListQuery query = http::list_query(call);
+    return http::list_response(call, query,
+                               manager.store.executions.list(call.caller.tenant, query), show);
+  });
+  router.add("POST", "/executions", [&](const Call& call) { return start(manager, call); });
+  router.add("GET", "/executions/{id}", [&](const Call& call) { return get(manager, call); });
+  router.add("POST", "/executions/{id}", [&](const Call& call) { return act(manager, call); });
+}
+
+}  // namespace tutti::api

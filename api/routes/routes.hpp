@@ -1,0 +1,22 @@
+#pragma once
+
+#include "api/http/router.hpp"
+#include "workflows/manager/manager.hpp"
+
+// One function, and one file, for each resource. The manager must outlive the router.
+
+namespace tutti::api {
+
+void add_blueprint_routes(http::Router& router, Manager& manager);
+void add_deployment_routes(http::Router& router, Manager& manager);
+void add_deployment_update_routes(http::Router& router, Manager& manager);
+void add_event_routes(http::Router& router, Manager& manager);
+void add_execution_routes(http::Router& router, Manager& manager);
+void add_manager_routes(http::Router& router, Manager& manager);
+void add_node_routes(http::Router& router, Manager& manager);
+void add_node_instance_routes(http::Router& router, Manager& manager);
+void add_operation_routes(http::Router& router, Manager& manager);
+void add_secret_routes(http::Router& router, Manager& manager);
+void add_token_routes(http::Router& router, Manager& manager);
+
+}  // namespace tutti::api

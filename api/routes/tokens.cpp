@@ -1,0 +1,68 @@
+#include "api/auth/tokens.hpp"
+
+#include "api/http/listing.hpp"
+#include "api/routes/common_fields.hpp"
+#include "api/routes/routes.hpp"
+
+namespace tutti::api {
+namespace {
+
+using http::Call;
+
+struct ShowToken {
+  const Accounts& accounts;
+
+  Map operator()(const TokenRecord& token, const http::Selection& /*selection*/) const {
+    const auto user = accounts.find_user(token.user);
+    return {{"id", token.id},
+            {"value", "ctok-" + token.id + "-********"},
+            {"username", token.user},
+            {"role", user ? Value{user->role} : Value{}},
+            {"description", or_null(token.description)},
+            {"created_at", show_time(token.created_at)},
+            {"expiration_date", show_time(token.expires_at)},
+            {"last_used", nullptr}};
+  }
+};
+
+TokenRecord named_token(const Accounts& accounts, const Call& call) {
+  const auto token = accounts.find_token(call.id);
+  if (!token || token->user != call.caller.user) throw not_found("token", call.id);
+  return *token;
+}
+
+http::Response create(Accounts& accounts, const Call& call) {
+  const http::Fields body = call.body();
+  TokenRecord token{.user = call.caller.user,
+                    .description = body.text("description").value_or(""),
+                    .created_at = current_time(),
+                    .expires_at = body.time("expiration_date")};
+  if (token.expires_at && *token.expires_at <= token.created_at) {
+    throw invalid("'expiration_date' must be in the future");
+  }
+  const std::string value = issue_token(accounts, token);
+  Map fields = ShowToken{accounts}(token, http::Selection{call});
+  fields.set("value", value);
+  return http::json_response(std::move(fields));
+}
+
+}  // namespace
+
+void add_token_routes(http::Router& router, Manager& manager) {
+  Accounts& accounts = manager.store.accounts;
+  router.add("GET", "/tokens", [&](const Call& call) {
+    ListQuery query = http::list_query(call);
+    query.filters.set("username", {call.caller.user});
+    return http::list_response(call, query, accounts.list_tokens(query), ShowToken{accounts});
+  });
+  router.add("GET", "/tokens/{id}", [&](const Call& call) {
+    return http::item_response(call, named_token(accounts, call), ShowToken{accounts});
+  });
+  router.add("POST", "/tokens", [&](const Call& call) { return create(accounts, call); });
+  router.add("DELETE", "/tokens/{id}", [&](const Call& call) {
+    accounts.remove_token(named_token(accounts, call).id);
+    return http::Response{204};
+  });
+}
+
+}  // namespace tutti::api

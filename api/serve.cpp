@@ -1,0 +1,84 @@
+#include "api/serve.hpp"
+
+#include <csignal>
+
+#include <semaphore.h>
+
+#include <fmt/format.h>
+
+#include "api/api.hpp"
+#include "api/auth/authenticator.hpp"
+#include "api/http/server.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+
+namespace tutti::api {
+namespace {
+
+/// Catches SIGINT and SIGTERM for as long as it lives.
+class StopSignals {
+ public:
+  StopSignals() {
+    sem_init(&received, 0, 0);
+    struct sigaction action {};
+    action.sa_handler = [](int) { wake(); };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, &earlier_interrupt_);
+    sigaction(SIGTERM, &action, &earlier_terminate_);
+  }
+  StopSignals(const StopSignals&) = delete;
+  StopSignals& operator=(const StopSignals&) = delete;
+  ~StopSignals() {
+    sigaction(SIGINT, &earlier_interrupt_, nullptr);
+    sigaction(SIGTERM, &earlier_terminate_, nullptr);
+  }
+
+  static void wake() { sem_post(&received); }
+  static void wait() {
+    while (sem_wait(&received) != 0) continue;
+  }
+
+ private:
+  static inline sem_t received;
+  struct sigaction earlier_interrupt_ {};
+  struct sigaction earlier_terminate_ {};
+};
+
+/// A second signal cuts the grace period short.
+void shut_down(Manager& manager) {
+  const Duration grace = manager.settings.shutdown_grace;
+  log(LogLevel::info,
+      fmt::format("stopping; running operations have {} to finish", format_duration(grace)));
+  const std::jthread graceful{[&] {
+    manager.shut_down(grace);
+    StopSignals::wake();
+  }};
+  StopSignals::wait();
+  manager.shut_down({});
+}
+
+}  // namespace
+
+void serve(Manager& manager, const ServeOptions& options) {
+  const auto file = create_first_admin(manager.store.accounts, manager.settings.data_folder,
+                                       options.admin_password);
+  if (file && options.on_password_written) options.on_password_written(*file);
+
+  Authenticator authenticator{manager.store.accounts};
+  const Identify identify = [&](const http::Headers& headers) {
+    return authenticator.caller_of(headers);
+  };
+  const http::Gate gate = [&](const http::Request& head) { identify(head.headers); };
+
+  const StopSignals signals;
+  const http::Server server{options.host, options.port, make_handler(manager, identify), gate};
+  manager.dispatcher.start();
+  if (options.on_listening) {
+    const std::string host = contains(options.host, ":") ? "[" + options.host + "]" : options.host;
+    options.on_listening(fmt::format("http://{}:{}", host, server.port()));
+  }
+  StopSignals::wait();
+  shut_down(manager);  // with the server up, so that clients see how far their executions came
+}
+
+}  // namespace tutti::api

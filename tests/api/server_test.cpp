@@ -1,0 +1,183 @@
+#include "api/http/server.hpp"
+
+#include <future>
+#include <latch>
+#include <list>
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/file_descriptor.hpp"
+#include "core/text.hpp"
+#include "tests/support/catch.hpp"
+
+namespace tutti::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A plain socket to a server on loopback.
+class Peer {
+ public:
+  explicit Peer(const Server& server) : socket_{::socket(AF_INET, SOCK_STREAM, 0)} {
+    const timeval patience{.tv_sec = 60};
+    ::setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    const sockaddr_in address{AF_INET, htons(server.port()), {htonl(INADDR_LOOPBACK)}};
+    REQUIRE(::connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) ==
+            0);
+  }
+
+  Peer& send(std::string_view bytes) {
+    REQUIRE(::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL) ==
+            static_cast<ssize_t>(bytes.size()));
+    return *this;
+  }
+
+  /// What arrives up to `end`, or else until the server closes the connection.
+  std::string read(std::string_view end = {}) {
+    std::string text;
+    char byte = 0;
+    while (end.empty() || !text.ends_with(end)) {
+      const ssize_t size = ::recv(socket_.get(), &byte, 1, 0);
+      if (size < 0 && errno == EAGAIN) FAIL("the server is silent after: " << text);
+      if (size <= 0) break;
+      text += byte;
+    }
+    return text;
+  }
+
+ private:
+  FileDescriptor socket_;
+};
+
+Response echo(const Request& request) {
+  if (request.target == "/throw") throw std::logic_error{"a bug"};
+  return {200, {}, fmt::format("<{} {} {}>", request.method, request.target, request.body)};
+}
+
+void gate(const Request& head) {
+  if (head.headers.get("key") != "right") throw Error{Error::Kind::unauthorized, "who?"};
+}
+
+Server listen(Handler handler = echo, const Limits& limits = {}) {
+  return {"127.0.0.1", 0, std::move(handler), gate, limits};
+}
+
+bool answers(const Server& server) {
+  return Peer{server}.send("GET /ok HTTP/1.0\r\n\r\n").read().ends_with("<GET /ok >");
+}
+
+std::string status_of(const std::string& response) {
+  return response.substr(0, 12).substr(std::min<std::size_t>(response.size(), 9));
+}
+
+}  // namespace
+
+TEST_CASE("one connection carries many requests, also when they come at once") {
+  const Server server = listen();
+  Peer peer{server};
+  peer.send(
+      "GET /1 HTTP/1.1\r\n\r\nHEAD /2 HTTP/1.1\r\n\r\nPUT /3 HTTP/1.1\r\nContent-Length: "
+      "2\r\n\r\nhi");
+  CHECK(peer.read(">").ends_with("<GET /1 >"));
+  CHECK(contains(peer.read("\r\n\r\n"), "Content-Length: 10"));
+  const std::string third = peer.read(">");
+  CHECK((status_of(third) == "200" && third.ends_with("<PUT /3 hi>")));
+  CHECK(peer.send("GET /4 HTTP/1.1\r\nConnection: close\r\n\r\n").read().ends_with("<GET /4 >"));
+}
+
+TEST_CASE("a chunked body follows 100 Continue") {
+  const Server server = listen();
+  Peer peer{server};
+  peer.send(
+      "PUT / HTTP/1.1\r\nKEY: right\r\nExpect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n");
+  CHECK(peer.read("\r\n\r\n") == "HTTP/1.1 100 Continue\r\n\r\n");
+  CHECK(peer.send("2\r\nab\r\n1\r\nc\r\n0\r\n\r\n").read(">").ends_with("<PUT / abc>"));
+}
+
+TEST_CASE("a stranger is refused before a large body is read") {
+  const Server server = listen();
+  for (const char* framing : {"Content-Length: 1000000", "Transfer-Encoding: chunked"}) {
+    const std::string head =
+        fmt::format("PUT / HTTP/1.1\r\nExpect: 100-continue\r\n{}\r\n\r\n", framing);
+    CHECK(status_of(Peer{server}.send(head).read()) == "401");
+  }
+}
+
+TEST_CASE("what is malformed or too large is answered, and the server goes on") {
+  const Server server = listen(echo, {.header_size = 1000, .body_size = 100});
+  const std::string chunked = "PUT / HTTP/1.1\r\nKey: right\r\nTransfer-Encoding: chunked\r\n\r\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"\x16\x03\x01 hello\r\n\r\n", "400"},
+      {"GET / HTTP/9.9\r\n\r\n", "400"},
+      {"GET / HTTP/1.1\r\nno colon\r\n\r\n", "400"},
+      {"PUT / HTTP/1.1\r\nContent-Length: -1\r\n\r\n", "400"},
+      {"PUT / HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\nab", "400"},
+      {"PUT / HTTP/1.1\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n", "400"},
+      {"PUT / HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\nGET / HTTP/1.1\r\n\r\n", "400"},
+      {chunked + "xyz\r\n", "400"},
+      {chunked + "65\r\n" + std::string(101, 'a'), "413"},
+      {"PUT / HTTP/1.1\r\nKey: right\r\nContent-Length: 101\r\n\r\n", "413"},
+      {"GET /" + std::string(2000, 'a') + " HTTP/1.1\r\n\r\n", "431"},
+      {"GET /throw HTTP/1.0\r\n\r\n", "500"}};
+  for (const auto& one : cases) {
+    INFO(one.first);
+    const std::string response = Peer{server}.send(one.first).read();
+    CHECK(status_of(response) == one.second);
+    CHECK(contains(response, "error_code"));
+    CHECK(answers(server));
+  }
+}
+
+TEST_CASE("a peer that falls silent is dropped") {
+  const Server server = listen(echo, {.idle_time = 50ms});
+  CHECK(Peer{server}.read().empty());
+  CHECK(Peer{server}.send("PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf").read().empty());
+}
+
+TEST_CASE("at the limit, an idle connection makes way") {
+  const Server server = listen(echo, {.connections = 2});
+  Peer oldest{server};
+  Peer other{server};
+  CHECK(answers(server));
+  CHECK(oldest.read().empty());
+  CHECK(other.send("GET / HTTP/1.1\r\n\r\n").read(">").ends_with("<GET / >"));
+}
+
+TEST_CASE("handlers that wait hold nobody up, and answer before the server ends") {
+  constexpr std::size_t waiters = 40;
+  std::latch all_waiting{waiters};
+  std::latch release{1};
+  const Handler handler = [&](const Request& request) {
+    if (request.target == "/wait") {
+      all_waiting.count_down();
+      release.wait();
+    }
+    return echo(request);
+  };
+  const bool has_room = GENERATE(true, false);
+  auto server = std::make_unique<Server>("127.0.0.1", 0, handler, gate,
+                                         Limits{.connections = waiters + (has_room ? 1 : 0)});
+  std::list<Peer> peers;
+  while (peers.size() < waiters) peers.emplace_back(*server).send("GET /wait HTTP/1.1\r\n\r\n");
+  all_waiting.wait();
+  CHECK(status_of(Peer{*server}.send("GET / HTTP/1.0\r\n\r\n").read()) ==
+        (has_room ? "200" : "503"));
+
+  auto ending = std::async(std::launch::async, [&] { server.reset(); });
+  release.count_down();
+  for (Peer& peer : peers) CHECK(peer.read().ends_with("<GET /wait >"));
+  ending.get();
+}
+
+TEST_CASE("a port that is taken is named") {
+  const Server server = listen();
+  CHECK_THROWS_WITH(
+      Server("127.0.0.1", server.port(), echo, gate),
+      fmt::format("cannot listen on 127.0.0.1:{}: Address already in use", server.port()));
+}
+
+}  // namespace tutti::http
