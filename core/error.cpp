@@ -55,4 +55,9 @@ Error system_failure(std::string_view action) {
   return unavailable(fmt::format("cannot {}: {}", action, reason));
 }
 
+bool is_unavailable(const std::exception& error) {
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  return ours != nullptr && ours->kind() == Error::Kind::unavailable;
+}
+
 }  // namespace tutti

@@ -40,4 +40,7 @@ class Error : public std::runtime_error {
 /// "cannot open /x: Permission denied", from `errno`.
 [[nodiscard]] Error system_failure(std::string_view action);
 
+/// Whether the same call may well work later.
+[[nodiscard]] bool is_unavailable(const std::exception& error);
+
 }  // namespace tutti

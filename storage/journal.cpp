@@ -180,17 +180,17 @@ std::vector<Claim> Journal::claim(const std::vector<Key>& executions, const std:
   });
 }
 
-CommitResult Journal::commit(const std::vector<JournalEntry>& entries) {
+CommitResult Journal::commit(const std::vector<const JournalEntry*>& entries) {
   return database_.write([&](Transaction& db) {
     CommitResult result;
-    for (const JournalEntry& entry : entries) {
-      const std::optional<Key> deployment = deployment_under(db, entry.lease);
+    for (const JournalEntry* entry : entries) {
+      const std::optional<Key> deployment = deployment_under(db, entry->lease);
       if (!deployment) {
-        result.lost.push_back(entry.lease.execution);
+        result.lost.push_back(entry->lease.execution);
         continue;
       }
-      write_entry(db, cipher_, *deployment, entry);
-      if (!entry.end) continue;
+      write_entry(db, cipher_, *deployment, *entry);
+      if (!entry->end) continue;
       if (const std::optional<Key> next = dequeue(db, *deployment))
         result.dequeued.push_back(*next);
     }

@@ -92,7 +92,7 @@ class Journal : public Table {
   /// pending. One that is queued or ended is reported as it is; one that is deleted is left out.
   std::vector<Claim> claim(const std::vector<Key>& executions, const std::string& owner, Time now);
 
-  CommitResult commit(const std::vector<JournalEntry>& entries);
+  CommitResult commit(const std::vector<const JournalEntry*>& entries);
 
   /// An operation's checkpoint. A lapsed lease is a conflict.
   void save_properties(const Lease& lease, const std::vector<PropertyChange>& changes);

@@ -1,0 +1,25 @@
+#include "workflows/scheduler/named_locks.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+
+namespace tutti {
+
+std::shared_ptr<void> NamedLocks::acquire(const std::string& name, const std::stop_token& stop) {
+  {
+    std::unique_lock lock{mutex_};
+    if (!released_.wait(lock, stop, [&] { return !held_.contains(name); })) {
+      throw conflict(fmt::format("stopped while waiting for the lock '{}'", name));
+    }
+    held_.insert(name);
+  }
+  const auto release = [name](NamedLocks* locks) {
+    const std::scoped_lock lock{locks->mutex_};
+    locks->held_.erase(name);
+    locks->released_.notify_all();
+  };
+  return {this, release};
+}
+
+}  // namespace tutti

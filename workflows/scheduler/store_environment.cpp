@@ -1,0 +1,75 @@
+#include "workflows/scheduler/store_environment.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "engine/functions/evaluate.hpp"
+
+namespace tutti {
+
+StoreEnvironment::StoreEnvironment(Store& store, DeploymentRecord deployment,
+                                   SecretObserver on_secret)
+    : store_{store}, deployment_{std::move(deployment)}, on_secret_{std::move(on_secret)} {}
+
+Map StoreEnvironment::runtime_properties(const std::string& instance) {
+  return store_.instances.runtime_properties(deployment_.key, instance);
+}
+
+std::string StoreEnvironment::secret(const std::string& name) {
+  std::string value = store_.secrets.get(deployment_.ownership.tenant, name).value;
+  if (on_secret_) on_secret_(value);
+  return value;
+}
+
+Strings StoreEnvironment::label(const std::string& key) {
+  Strings values;
+  for (const Label& label : deployment_.labels) {
+    if (label.key == ascii_lower(key)) values.push_back(label.value);
+  }
+  return values;
+}
+
+Value StoreEnvironment::capability(const std::string& deployment, const std::string& name) {
+  StoreEnvironment provider{
+      store_, store_.deployments.get(deployment_.ownership.tenant, deployment), on_secret_};
+  const std::string asked = fmt::format("'{}' of '{}'", name, deployment);
+  provider.asking_ = asking_;
+  provider.asking_.push_back(asked);
+  if (contains(asking_, asked)) {
+    throw invalid("capabilities depend on each other: " + join(provider.asking_, " needs "));
+  }
+  const Topology topology = store_.deployments.topology(provider.deployment_.key);
+  const Output* capability = topology.plan().capabilities.find(name);
+  if (capability == nullptr) {
+    const std::string hint = did_you_mean(name, topology.plan().capabilities.keys());
+    throw invalid(fmt::format("deployment '{}' has no capability '{}'{}{}", deployment, name,
+                              hint.empty() ? "" : "; ", hint));
+  }
+  return evaluate(capability->value, topology, {}, provider);
+}
+
+Strings StoreEnvironment::deployment_group(const std::string& id) {
+  throw invalid(fmt::format("there is no deployment group '{}': Tutti has no such groups", id));
+}
+
+Value StoreEnvironment::system_value(const std::string& entity, const std::string& property) {
+  const Map values{{"tenant", Map{{"name", deployment_.ownership.tenant}}},
+                   {"deployment", Map{{"id", deployment_.id},
+                                      {"name", deployment_.display_name},
+                                      {"blueprint", deployment_.blueprint_id},
+                                      {"owner", deployment_.ownership.created_by}}}};
+  return values.at(entity).as_map().at(property);
+}
+
+OrderedMap<std::string> StoreEnvironment::consumers() {
+  OrderedMap<std::string> names;
+  for (const Consumer& consumer : store_.deployments.consumers(deployment_.key)) {
+    names.set(consumer.id, consumer.display_name);
+  }
+  return names;
+}
+
+}  // namespace tutti
