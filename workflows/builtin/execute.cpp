@@ -10,9 +10,11 @@
 namespace tutti::builtin {
 namespace {
 
-const std::string& full_name(const Node& node, const std::string& operation) {
+/// A short name that several interfaces share, as `create` is, means the lifecycle's.
+std::string full_name(const Progress& progress, const Node& node, const std::string& operation) {
+  if (node.operations.contains(operation)) return operation;
   const std::string* full = node.short_operation_names.find(operation);
-  return full != nullptr ? *full : operation;
+  return full != nullptr ? *full : progress.lifecycle().prefix + operation;
 }
 
 TaskGraph run_everywhere(const Progress& progress, const std::string& operation,
@@ -22,7 +24,7 @@ TaskGraph run_everywhere(const Progress& progress, const std::string& operation,
   const Order order = requested_order(progress, ordered);
   return build_graph(progress.topology(), order, [&](Sequence& sequence) {
     if (chosen.contains(sequence.instance().id)) {
-      sequence.run(full_name(sequence.node(), operation), {}, inputs);
+      sequence.run(full_name(progress, sequence.node(), operation), {}, inputs);
     }
   });
 }
@@ -48,7 +50,7 @@ bool is_standard_operation(const Lifecycle& lifecycle, const std::string& operat
 void check_exists(Progress& progress, const std::string& operation) {
   std::set<std::string> names;
   for (const auto& [node_name, node] : progress.topology().plan().nodes) {
-    if (node.operations.contains(full_name(node, operation))) return;
+    if (node.operations.contains(full_name(progress, node, operation))) return;
     for (const auto& [name, definition] : node.operations) names.insert(name);
     for (const auto& [name, full] : node.short_operation_names) names.insert(name);
   }
@@ -68,7 +70,7 @@ void check_no_overrides(const Progress& progress, const std::string& operation) 
   for (const Instance& instance : topology.instances()) {
     if (!chosen.contains(instance.id)) continue;
     const Node& node = topology.node_of(instance);
-    const Map& declared = node.operations.get(full_name(node, operation)).inputs;
+    const Map& declared = node.operations.get(full_name(progress, node, operation)).inputs;
     for (const std::string& input : given) {
       if (!declared.contains(input)) continue;
       throw invalid(fmt::format(
