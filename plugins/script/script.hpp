@@ -51,4 +51,7 @@ struct Script {
                                     const std::optional<AddressPolicy>& fetch_policy,
                                     const Strings& own_inputs = {});
 
+/// The text of `ctx-sh`, which belongs beside `ctx`.
+[[nodiscard]] std::string_view ctx_sh_source();
+
 }  // namespace tutti

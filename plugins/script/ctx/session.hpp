@@ -30,27 +30,33 @@ struct CtxReply {
   std::vector<Download> downloads;
 };
 
-struct CtxState;
+namespace ctx {
+struct State;
+}
 
 /// Answers the `ctx` calls of one attempt, however they arrive. For one thread at a time.
 class CtxSession {
  public:
   /// Downloads without a target go under `temporary_root`, on the script's host. `runner` renders
-  /// templates, on this one.
-  CtxSession(OperationContext& context, const Runner& runner, const Path& temporary_root);
+  /// templates, on this one. `work_folder` stands for the context's, on another host.
+  CtxSession(OperationContext& context, const Runner& runner, const Path& temporary_root,
+             const Path& work_folder = {});
   ~CtxSession();
 
-  /// `arguments` are the command's, options included. A write is on disk when this returns. Every
-  /// failure is a reply.
+  /// From here on a script can look and return a value, and nothing else.
+  void make_read_only();
+
+  /// `arguments` are the command's, options included; for `ctx --call`, its standard input is the
+  /// second. A write is on disk when this returns. Every failure is a reply.
   [[nodiscard]] CtxReply answer(const Strings& arguments);
 
   /// The abort or retry that the script asked for, which counts whatever its exit status.
   [[nodiscard]] std::optional<Outcome> verdict() const;
-  /// The value of `ctx returns`.
-  [[nodiscard]] Value result() const;
+  /// What exit status 0 means otherwise: done, with the value of `ctx returns`, or a retry.
+  [[nodiscard]] Outcome outcome_of_success() const;
 
  private:
-  std::unique_ptr<CtxState> state_;
+  std::unique_ptr<ctx::State> state_;
 };
 
 }  // namespace tutti

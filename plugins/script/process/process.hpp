@@ -34,9 +34,6 @@ struct ProcessSpec {
 
   std::optional<Duration> timeout;
   bool merge_streams = false;  ///< Standard error goes where standard output does.
-
-  /// A descriptor to be the standard input, in place of /dev/null. It stays the caller's.
-  int input = -1;
 };
 
 enum class Stream { out, err };
@@ -51,7 +48,7 @@ struct ProcessExit {
     runner_lost,    ///< The runner died or was shut down.
   };
 
-  /// For the last four, nothing of the process's group is alive any more.
+  /// For the last four, the process's whole group has been ended.
   Cause cause = Cause::exited;
   int code = 0;
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 #include <stop_token>
-#include <string_view>
 
+#include "plugins/script/process/lines.hpp"
 #include "plugins/script/process/process.hpp"
 
 namespace tutti {
@@ -12,12 +12,12 @@ namespace tutti {
 /// What the thread that waits for a process attends to meanwhile.
 struct ProcessWatcher {
   /// Gets each line as it is written, without its end. Length and number are capped.
-  std::function<void(Stream, std::string_view line)> on_line;
+  LineSink on_line;
   std::stop_token stop;
 
-  /// `on_readable` is called whenever `descriptor` can be read. It returns false to hear no more.
+  /// `on_readable` is called whenever `descriptor` can be read.
   int descriptor = -1;
-  std::function<bool()> on_readable;
+  std::function<void()> on_readable;
 };
 
 class RunnerLease;
@@ -34,7 +34,10 @@ class Runner {
   /// runner cannot take it on. If the watcher throws, the process is ended first.
   [[nodiscard]] ProcessExit run(const ProcessSpec& spec, const ProcessWatcher& watcher) const;
 
+  [[nodiscard]] const Path& program_folder() const { return program_folder_; }
+
  private:
+  Path program_folder_;
   std::shared_ptr<RunnerLease> lease_;
 };
 

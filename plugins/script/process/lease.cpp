@@ -1,0 +1,155 @@
+#include "plugins/script/process/lease.hpp"
+
+#include <array>
+#include <cerrno>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace tutti {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto patience = 30s;
+
+/// With an empty environment, which leaves it none of Tutti's credentials to show.
+pid_t spawn_runner(std::string program, std::string folder, const FileDescriptor& errors) {
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, errors.get(), STDERR_FILENO);
+  // Out of reach of a Ctrl-C from its first moment.
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+
+  const std::array<char*, 3> arguments{program.data(), folder.data(), nullptr};
+  const std::array<char*, 1> environment{nullptr};
+  pid_t pid = 0;
+  const int error = ::posix_spawn(&pid, program.c_str(), &actions, &attributes, arguments.data(),
+                                  environment.data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  errno = error;
+  if (error != 0) throw system_failure("start " + program);
+  return pid;
+}
+
+/// Returns once a runner listens, or has found another there.
+void start_runner(const Path& program, const Path& folder) {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
+    throw system_failure("start " + program.string());
+  }
+  const FileDescriptor errors{ends[0]};
+  const pid_t pid = spawn_runner(program, folder, FileDescriptor{ends[1]});
+
+  int status = 0;
+  while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (!WIFEXITED(status) || WEXITSTATUS(status) == 0) return;
+  if (WEXITSTATUS(status) == runner_already_there) return;
+  std::array<char, 1024> reason{};
+  const ssize_t size = ::read(errors.get(), reason.data(), reason.size() - 1);
+  throw unavailable(fmt::format("cannot start {}: {}", program.string(),
+                                size > 0 ? trim(reason.data()) : "it gave no reason"));
+}
+
+/// The runner says nothing after its greeting, so whatever can be read is the end.
+bool hangs_up_within(const FileDescriptor& presence, Duration time) {
+  pollfd event{.fd = presence.get(), .events = POLLIN};
+  return ::poll(&event, 1, static_cast<int>(time.count())) > 0;
+}
+
+}  // namespace
+
+RunnerLease::RunnerLease(const Path& data_folder, const Path& program_folder, Duration lease_time)
+    : folder_path_{std::filesystem::absolute(data_folder / "runner")},
+      program_{program_folder / "tutti-runner"},
+      lease_time_{lease_time},
+      owner_{random_text(16)} {}
+
+RunnerLease::~RunnerLease() {
+  renewer_ = {};
+  // A runner with nothing else to do hangs up by exiting, so a command leaves no process behind.
+  if (presence_ && ::shutdown(presence_.get(), SHUT_WR) == 0) hangs_up_within(presence_, 2s);
+}
+
+std::shared_ptr<void> RunnerLease::hold() {
+  const std::lock_guard lock{mutex_};
+  ++holds_;
+  used_lately_ = true;
+  return {nullptr, [this](void*) {
+            const std::lock_guard release{mutex_};
+            --holds_;
+          }};
+}
+
+FileDescriptor RunnerLease::request(const ProcessSpec& spec) {
+  FileDescriptor connection = connect();
+  // A failure shows as the end of the answers.
+  send_frame(connection.get(), run_frame(owner_, lease_time_, spec));
+  return connection;
+}
+
+FileDescriptor RunnerLease::connect() {
+  const std::lock_guard lock{mutex_};
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  if (presence_ && hangs_up_within(presence_, 0ms)) presence_ = {};
+  for (Duration pause = 0ms; std::chrono::steady_clock::now() < deadline;
+       pause = std::min(pause + 5ms, Duration{100})) {
+    if (!presence_ || !folder_) folder_.emplace(folder_path_);
+    const std::string address = folder_->socket();
+    if (presence_ || greet(address)) {
+      if (FileDescriptor connection = connect_to(address)) return connection;
+      // Other processes depend on the presence, so it is given up only if the runner has gone.
+      if (errno != ECONNREFUSED && errno != ENOENT) throw system_failure("reach tutti-runner");
+      presence_ = {};
+    }
+    std::this_thread::sleep_for(pause);  // the one before may be on its way out
+    start_runner(program_, folder_path_);
+  }
+  throw unavailable(fmt::format("the tutti-runner of {} does not answer", folder_path_.string()));
+}
+
+/// A runner that has answered stays until this side hangs up.
+bool RunnerLease::greet(const std::string& address) {
+  FileDescriptor presence = connect_to(address);
+  if (!presence) return false;
+  set_socket_timeout(presence.get(), to_seconds(patience));
+  if (!send_frame(presence.get(), {"hello"})) return false;
+  for (FrameReader answer; !answer.next();) {
+    if (answer.receive(presence.get()) != FrameReader::Received::data) return false;
+  }
+
+  presence_ = std::move(presence);
+  if (!renewer_.joinable()) {
+    renewer_ = std::jthread{[this](const std::stop_token& stop) { renew_until(stop); }};
+  }
+  greeted_.notify_one();
+  return true;
+}
+
+void RunnerLease::renew_until(const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  while (greeted_.wait(lock, stop, [this] { return bool{presence_}; })) {
+    greeted_.wait_for(lock, stop, lease_time_ / 4, [] { return false; });
+    if (stop.stop_requested()) return;
+    if (std::exchange(used_lately_, false) || holds_ > 0) {
+      send_frame(presence_.get(), {"renew", owner_});
+    } else {
+      presence_ = {};
+    }
+  }
+}
+
+}  // namespace tutti

@@ -1,0 +1,76 @@
+// tutti-runner: starts scripts for Tutti, and answers for them when Tutti no longer can.
+
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+#include "core/error.hpp"
+#include "plugins/script/runner/server.hpp"
+#include "plugins/script/runner/spawn.hpp"
+
+namespace tutti::runner {
+namespace {
+
+/// Scripts inherit from this process, so it keeps nothing of its starter's.
+void drop_inheritance() {
+  ::closefrom(STDERR_FILENO + 1);
+  const int null = ::open("/dev/null", O_RDWR);
+  if (null < 0) throw system_failure("open /dev/null");
+  ::dup2(null, STDIN_FILENO);
+  ::dup2(null, STDOUT_FILENO);
+  if (null > STDERR_FILENO) ::close(null);
+
+  sigset_t all;
+  ::sigfillset(&all);
+  ::sigprocmask(SIG_SETMASK, &all, nullptr);
+  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+}
+
+/// The starter sees this process exit, and a child carries on in a session of its own.
+void detach() {
+  if (::chdir("/") != 0) throw system_failure("enter /");
+  const pid_t pid = ::fork();
+  if (pid < 0) throw system_failure("start a process");
+  if (pid > 0) ::_exit(0);
+  ::setsid();
+  ::dup2(STDOUT_FILENO, STDERR_FILENO);
+  // What scripts leave behind is reaped even in a container that has no init.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+[[noreturn]] void serve(const Path& path) {
+  drop_inheritance();
+  raise_open_file_limit();
+  const RunnerFolder folder{path};
+  std::optional<Ledger> ledger = Ledger::take(folder.file("ledger"));
+  if (!ledger) ::_exit(runner_already_there);
+
+  ::unlink(folder.socket().c_str());
+  FileDescriptor listener = listen_on(folder.socket());
+  if (!listener) throw system_failure("create a socket in " + path.string());
+  detach();
+
+  Server server{std::move(listener), std::move(*ledger)};
+  server.run();
+  ::unlink(folder.socket().c_str());
+  ::_exit(0);  // the last owner waits for its connection to close, which should be the last thing
+}
+
+}  // namespace
+}  // namespace tutti::runner
+
+int main(int argc, char** argv) {
+  if (argc != 2 || argv[1][0] == '-') {
+    std::fputs("usage: tutti-runner FOLDER\nTutti starts this program when it needs it.\n", stderr);
+    return 2;
+  }
+  try {
+    tutti::runner::serve(argv[1]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
