@@ -25,13 +25,18 @@ std::string key_of(const Node& source, const Relationship& relationship) {
   return key_of(source.name, key_of(relationship.type, relationship.target));
 }
 
+/// Whether the new layout puts `unit` into the scaling groups that its `instance` is in now.
 bool is_in_groups_of(const Unit& unit, const Instance& instance, const Layout& layout) {
-  auto parent = unit.parent;
+  const auto group_around = [&](const Unit& inner) {
+    const Unit* parent = inner.parent ? &layout.units[*inner.parent] : nullptr;
+    return parent != nullptr && parent->node == nullptr ? parent : nullptr;
+  };
+  const Unit* planned = group_around(unit);
   for (const GroupInstance& group : instance.scaling_groups) {
-    if (!parent || layout.units[*parent].name != group.name) return false;
-    parent = layout.units[*parent].parent;
+    if (planned == nullptr || planned->name != group.name) return false;
+    planned = group_around(*planned);
   }
-  return !parent || layout.units[*parent].node != nullptr;
+  return planned == nullptr;
 }
 
 }  // namespace
