@@ -30,7 +30,7 @@ using Tokens = std::span<const std::string>;
 /// Splits into escapes, whole character classes, openers of groups, repeats and single bytes.
 Strings tokenize(std::string_view python) {
   static const RE2 token{
-      R"((?s)(\\u[0-9a-fA-F]{4}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?#[^)]*\)|\(\?[aiLmsux]+\))"
+      R"((?s)(\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?#[^)]*\)|\(\?[aiLmsux]+\))"
       R"(|\(\?(?:<?[=!]|P=|[>(])|(?:[*+?]|\{\d*,?\d*\})[+?]?|.))",
       RE2::Latin1};
   re2::StringPiece rest{python.data(), python.size()};
@@ -60,8 +60,27 @@ std::size_t find_outside_groups(Tokens tokens, std::string_view wanted) {
   return tokens.size();
 }
 
+/// Rewrites the escapes, and the brackets in a class, that RE2 would read in another way.
+std::string translate_characters(const std::string& token) {
+  static const RE2 character{R"((?s)(\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}|\\.|.))", RE2::Latin1};
+  re2::StringPiece rest{token};
+  std::string text;
+  for (std::string next; RE2::Consume(&rest, character, &next);) {
+    const bool in_class = text.starts_with('[');
+    if (next.size() > 2) {
+      text += fmt::format("\\x{{{}}}", next.substr(2));
+    } else if (next.size() == 2 && static_cast<unsigned char>(next[1]) >= 0x80) {
+      text += next[1];
+    } else if (in_class && (next == "[" || next == "\\b")) {
+      text += next == "[" ? "\\[" : "\\x08";
+    } else {
+      text += next;
+    }
+  }
+  return text;
+}
+
 std::string translate_token(std::string token, bool multi_line) {
-  static const RE2 code_point{R"(\\u([0-9a-fA-F]{4}))"};
   static const RE2 back_reference{R"(\\[1-9]|\(\?P=)"};
   static const RE2 possessive{R"(([*+?]|\{.*\})\+|\(\?>)"};
   if (is_look_ahead(token)) throw Unsupported{"a look-ahead that is not at the start"};
@@ -72,8 +91,7 @@ std::string translate_token(std::string token, bool multi_line) {
   if (token == "\\Z") return "\\z";
   if (token == "$" && !multi_line) return "(?:\\n?\\z)";  // Python allows one last line break.
   if (token.starts_with("{,")) return token.insert(1, "0");
-  RE2::GlobalReplace(&token, code_point, R"(\\x{\1})");
-  return token;
+  return translate_characters(token);
 }
 
 std::unique_ptr<RE2> compile(Tokens tokens, const std::string& flags) {
@@ -81,7 +99,7 @@ std::unique_ptr<RE2> compile(Tokens tokens, const std::string& flags) {
   for (const std::string& token : tokens) text += translate_token(token, contains(flags, "m"));
   auto expression = std::make_unique<RE2>(text, RE2::Quiet);
   if (expression->error_code() == RE2::ErrorRepeatSize) {
-    throw Unsupported{"a repeat of more than 1000, or with its bounds in the wrong order,"};
+    throw Unsupported{"a repeat of more than 1000 (nested ones multiply)"};
   }
   if (!expression->ok()) throw invalid(expression->error());
   return expression;

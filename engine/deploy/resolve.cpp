@@ -16,17 +16,20 @@ namespace tutti {
 namespace {
 
 // Each result replaces its call at once, so a later reference to it finds the work done.
+// A failure is not remembered like that, so the search for more of them is cut short.
 void evaluate_in_place(Plan& plan, Refusal& refusal) {
   Evaluator evaluator{plan};
   std::set<std::string> causes;  // A value that refers to a broken one fails for the same cause.
+  int failures_left = 100;
   change_each_value(plan, [&](Value& value, const Site& site) {
     const bool waits = plan.runtime_only_evaluation && site.kind == Site::Kind::ordinary;
-    if (waits || !contains_call(value)) return;
+    if (waits || failures_left == 0 || !contains_call(value)) return;
     try {
       value = evaluator.evaluate(value, site.frame);
     } catch (const Error& error) {
       // Cloudify never evaluates these, so a blueprint that works there may hold a broken one.
       if (site.kind == Site::Kind::relationship_property) return;
+      failures_left = dynamic_cast<const LimitPassed*>(&error) != nullptr ? 0 : failures_left - 1;
       if (causes.insert(error.what()).second) {
         refusal.add(fmt::format("{}: {}", site.describe(), error.what()));
       }

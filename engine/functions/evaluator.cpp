@@ -11,21 +11,14 @@
 namespace tutti {
 namespace {
 
-/// A failure whose message is complete: the calls around it add nothing.
-class CallFailed : public Error {
- public:
-  explicit CallFailed(const std::string& message)
-      : Error{Kind::invalid, message, "functions_evaluation_error"} {}
-};
-
 /// One level of recursion. The count is the thread's, because another deployment's capability is
 /// evaluated on the same stack, by another Evaluator.
 class Level {
  public:
   Level() {
     if (depth == max_evaluation_depth) {
-      throw CallFailed{fmt::format("function calls and their values nest more than {} levels deep",
-                                   max_evaluation_depth)};
+      throw LimitPassed{fmt::format("function calls and their values nest more than {} levels deep",
+                                    max_evaluation_depth)};
     }
     ++depth;
   }
@@ -99,11 +92,11 @@ const Value& Evaluator::runtime_properties(const Instance& instance) {
 
 void Evaluator::require_room(std::size_t bytes) const {
   if (bytes_in_all_ + bytes > max_bytes_per_evaluator && bytes <= max_bytes_per_value) {
-    throw CallFailed{fmt::format("function calls produce more than the limit of {} MiB in all",
-                                 max_bytes_per_evaluator >> 20)};
+    throw LimitPassed{fmt::format("function calls produce more than the limit of {} MiB in all",
+                                  max_bytes_per_evaluator >> 20)};
   }
   if (bytes_for_value_ + bytes > max_bytes_per_value) {
-    throw CallFailed{
+    throw LimitPassed{
         fmt::format("function calls produce more than the limit of {} MiB for one value",
                     max_bytes_per_value >> 20)};
   }

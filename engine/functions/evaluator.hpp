@@ -22,6 +22,18 @@ inline constexpr std::size_t max_bytes_per_value = std::size_t{64} << 20;
 /// The same for all the values that one Evaluator is given, such as a whole plan's.
 inline constexpr std::size_t max_bytes_per_evaluator = std::size_t{512} << 20;
 
+/// A failure whose message is complete: the calls around it add nothing.
+class CallFailed : public Error {
+ public:
+  explicit CallFailed(const std::string& message)
+      : Error{Kind::invalid, message, "functions_evaluation_error"} {}
+};
+
+class LimitPassed : public CallFailed {
+ public:
+  using CallFailed::CallFailed;
+};
+
 /// A node, and which of its instances is meant where that is known.
 struct Party {
   const Node* node = nullptr;

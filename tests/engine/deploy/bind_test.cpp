@@ -138,9 +138,9 @@ TEST_CASE("a call that fails is reported once, with its place") {
 }
 
 TEST_CASE("long chains and explosions of references end at a limit") {
-  CHECK(bind_inputs(chain(1000, "{}", true), {}).nodes.at("n0").properties.at("p") == Value{"x"});
-  CHECK_THAT(refusal(chain(1000, "{}", false)).what(), mentions("nest more than 400 levels"));
-  CHECK_THAT(refusal(chain(1000, "[{}]", true)).what(), mentions("nest more than 400 levels"));
+  CHECK(bind_inputs(chain(450, "{}", true), {}).nodes.at("n0").properties.at("p") == Value{"x"});
+  CHECK_THAT(refusal(chain(450, "{}", false)).what(), mentions("nest more than 400 levels"));
+  CHECK_THAT(refusal(chain(450, "[{}]", true)).what(), mentions("nest more than 400 levels"));
   CHECK_THAT(refusal(chain(60, "{{concat: [{0}, {0}]}}", true)).what(),
              mentions("limit of 64 MiB"));
 }

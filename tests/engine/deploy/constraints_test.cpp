@@ -90,6 +90,7 @@ TEST_CASE("patterns match as Python's re.match does") {
       {R"(a\Z)", "a", "a\n"},
       {"a{,2}$", "aa", "aaa"},
       {R"([]$(|]\$(?#note)\u00e9)", "($é", "a$é"},
+      {R"([[:a:]]\é[\b\\u]\U000000e9)", ":]é\bé", "aéué"},
       {"(?P<word>é+?)x", "ééx", "x"},
   }));
   CAPTURE(pattern);
