@@ -118,13 +118,15 @@ dismiss_callers() {
 
 # supervise LEASE: runs the file `launch`.
 supervise() {
-  trap '' HUP INT TERM USR1 # The helpers must outlive a signal to the whole group.
-  { drain; rm -f "$folder/running"; } <"$folder/out" 2>/dev/null &
-  drain <"$folder/err" >&2 2>/dev/null &
+  # The helpers must outlive a signal to the whole group. They redirect through exec, because dash
+  # would keep a copy of what a function's own redirections close.
+  trap '' HUP INT TERM USR1
+  (exec <"$folder/out" 2>/dev/null && drain; rm -f "$folder/running") &
+  (exec <"$folder/err" >&2 2>/dev/null && drain) &
   exec 3<&0 4>"$folder/out" 5>"$folder/err" </dev/null >/dev/null 2>&1
-  watch_lease "$1" 3<&- 4>&- 5>&- &
+  (exec 3<&- 4>&- 5>&- && watch_lease "$1") &
   watcher=$!
-  obey <&3 2>&5 4>&- &
+  (exec <&3 2>&5 4>&- && obey) &
   listener=$!
 
   # In the foreground, and with signals caught: a script would inherit those that are ignored.

@@ -43,7 +43,7 @@ class Host {
   Host() {
     const Path shell = GENERATE(as<std::string>{}, "/bin/sh", "/bin/bash", "/bin/busybox");
     fs::create_directories(home() / "bin");
-    if (exists(shell)) fs::create_symlink(shell, home() / "bin/sh");
+    fs::create_symlink(canonical(shell), home() / "bin/sh");
     options.base_folder = home() / "it's a $base";
     options.on_output = [this](Stream stream, std::string_view bytes) {
       (stream == Stream::out ? out : err) += bytes;
