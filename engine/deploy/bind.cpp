@@ -17,32 +17,35 @@ namespace {
 
 constexpr std::string_view bad_parameters = "illegal_execution_parameters_error";
 
-/// The names that are given but not declared, and the `missing` ones that none of those is a slip
-/// of. `noun` is "input" or "parameter".
 struct NameProblems {
   Problems missing;
   Problems unknown;
 };
 
+/// The names that are given but not declared, and the `missing` ones that none of those is a slip
+/// of. `noun` is "input" or "parameter".
 NameProblems check_names(const Parameters& declared, const Map& given, const Strings& missing,
                          std::string_view noun) {
   constexpr std::size_t most_listed = 20;
-  constexpr std::size_t most_hints = 100;
+  constexpr std::size_t most_searches = 100;
   const Strings names = declared.keys();
   NameProblems problems;
-  Strings hints;
+  Strings misspelt;
   for (const auto& entry : given) {
     if (declared.contains(entry.first)) continue;
+    const bool search = problems.unknown.size() < most_searches;
     std::string hint;
-    if (hints.size() < most_hints) hint = hints.emplace_back(did_you_mean(entry.first, names));
-    if (hint.empty() && names.size() <= most_listed) {
+    if (const std::string* meant = search ? nearest_name(entry.first, names) : nullptr) {
+      misspelt.push_back(*meant);
+      hint = did_you_mean(entry.first, {*meant});
+    } else if (names.size() <= most_listed) {
       hint = names.empty() ? fmt::format("no {} is declared", noun)
                            : fmt::format("the declared ones are: {}", join(names, ", "));
     }
     problems.unknown.push_back({{}, fmt::format("unknown {} '{}'", noun, entry.first), hint});
   }
   for (const std::string& name : missing) {
-    if (is_suggested(name, hints)) continue;
+    if (contains(misspelt, name)) continue;
     const std::string_view description = trim(declared.at(name).description);
     problems.missing.push_back({{},
                                 fmt::format("{} '{}' is required, but has no value", noun, name),

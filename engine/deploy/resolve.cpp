@@ -25,7 +25,7 @@ void evaluate_in_place(Plan& plan, Refusal& refusal) {
     const bool waits = plan.runtime_only_evaluation && site.kind == Site::Kind::ordinary;
     if (waits || failures_left == 0 || !contains_call(value)) return;
     try {
-      value = evaluator.evaluate(value, site.frame);
+      value = evaluator.evaluate(value, site.parties);
     } catch (const Error& error) {
       // Cloudify never evaluates these, so a blueprint that works there may hold a broken one.
       if (site.kind == Site::Kind::relationship_property) return;

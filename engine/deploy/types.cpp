@@ -1,6 +1,5 @@
 #include "engine/deploy/types.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -58,15 +57,16 @@ class Conformer {
 
   void visit_fields(Map& map, const std::string& type, const Parameters& fields,
                     const Value& inherited) {
-    Strings suggestions;
+    Strings misspelt;  // They are reported as unknown, so not as missing too.
     for (const auto& entry : map) {
       if (fields.contains(entry.first)) continue;
+      const Strings names = fields.keys();
+      if (const std::string* meant = nearest_name(entry.first, names)) misspelt.push_back(*meant);
       Problem unknown{path_,
                       fmt::format("{} has a field '{}', which type {} does not declare", here(),
                                   entry.first, type),
-                      did_you_mean(entry.first, fields.keys())};
+                      did_you_mean(entry.first, names)};
       unknown.path.emplace_back(entry.first);
-      suggestions.push_back(unknown.hint);
       problems_.push_back(std::move(unknown));
     }
     const bool external = map.get("use_external_resource").truthy();
@@ -78,7 +78,7 @@ class Conformer {
         path_.emplace_back(name);
         visit(*value, field.type, field.item_type, fallback != nullptr ? *fallback : Value{});
         path_.pop_back();
-      } else if (field.required && !external && !is_suggested(name, suggestions)) {
+      } else if (field.required && !external && !contains(misspelt, name)) {
         problems_.push_back({path_, fmt::format("{} lacks the required field '{}'", here(), name)});
       }
     }
@@ -92,12 +92,6 @@ class Conformer {
 };
 
 }  // namespace
-
-bool is_suggested(std::string_view name, const Strings& hints) {
-  const std::string ending = fmt::format("'{}'?", name);
-  return std::any_of(hints.begin(), hints.end(),
-                     [&](const std::string& hint) { return hint.ends_with(ending); });
-}
 
 bool is_manager_type(std::string_view type) {
   static const Strings types{"blueprint_id",  "deployment_id", "capability_value",

@@ -21,7 +21,4 @@ namespace tutti {
 [[nodiscard]] Problems conform(Value& value, const Parameter& parameter,
                                const OrderedMap<Parameters>& data_types, std::string_view subject);
 
-/// Whether one of did_you_mean's `hints` proposes `name`. It is then misspelt rather than missing.
-[[nodiscard]] bool is_suggested(std::string_view name, const Strings& hints);
-
 }  // namespace tutti

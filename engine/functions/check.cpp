@@ -148,7 +148,7 @@ class CallChecker::Walker {
     // Cloudify checks nothing in a call that has a computed argument, and it may never be run.
     const Severity severity = has_computed_argument(call) ? Severity::warning : Severity::error;
     std::string name = key_text(call.subject());
-    if (Frame{}.find(name) != nullptr) {
+    if (Parties{}.find(name) != nullptr) {
       if (place_->kind == Place::Kind::input) return;
       const bool in_node =
           place_->kind == Place::Kind::property || place_->kind == Place::Kind::node;

@@ -21,12 +21,12 @@ enum class IfMissing { fail, null };
 
 /// What is at `path` in an input or a property called `name`. Only the part that is asked for is
 /// evaluated, so one key of a property may refer to another.
-Evaluated look_up(Evaluator& evaluator, const Frame& frame, const Value& root,
+Evaluated look_up(Evaluator& evaluator, const Parties& parties, const Value& root,
                   const std::string& name, KeyPath path, IfMissing if_missing) {
   auto [reached, steps] = descend(root, path, true);
   Value value;
   if (steps == path.size() || is_call(*reached)) {
-    value = evaluator.follow(*reached, path_text(name, path.first(steps)), frame);
+    value = evaluator.follow(*reached, path_text(name, path.first(steps)), parties);
     if (steps == path.size()) return value;
     const Descent rest = descend(value, path.subspan(steps), !evaluator.at_run_time());
     reached = rest.reached;
@@ -53,12 +53,12 @@ const Instance* linked_instance(const Topology& topology, const Instance& caller
   return found != nullptr ? topology.find(*found) : nullptr;
 }
 
-/// Which instance of `node` is meant in `frame`: the only one, the caller itself, the one it links
-/// to, or the only one in a container or group instance around it.
-const Instance* nearest_instance(const Topology& topology, const Frame& frame,
+/// Which instance of `node` is meant in `parties`: the only one, the caller itself, the one it
+/// links to, or the only one in a container or group instance around it.
+const Instance* nearest_instance(const Topology& topology, const Parties& parties,
                                  const std::string& node) {
   if (const Instance* only = topology.only_instance_of(node)) return only;
-  const auto callers = {frame.self.instance, frame.source.instance, frame.target.instance};
+  const auto callers = {parties.self.instance, parties.source.instance, parties.target.instance};
   for (const Instance* caller : callers) {
     if (caller != nullptr && caller->node == node) return caller;
   }
@@ -75,7 +75,7 @@ const Instance* nearest_instance(const Topology& topology, const Frame& frame,
 /// What a call's first argument stands for.
 Party party_of(const Invocation& call) {
   const std::string name = key_text(call.arguments.front());
-  if (const Party* party = call.frame.find(name)) {
+  if (const Party* party = call.parties.find(name)) {
     if (party->node == nullptr) throw invalid(misplaced(name));
     return *party;
   }
@@ -85,7 +85,7 @@ Party party_of(const Invocation& call) {
     throw with_hint(fmt::format("unknown node '{}'", name), did_you_mean(name, nodes.keys()));
   }
   if (!call.evaluator.at_run_time()) return {node};
-  return {node, nearest_instance(call.evaluator.topology(), call.frame, name)};
+  return {node, nearest_instance(call.evaluator.topology(), call.parties, name)};
 }
 
 /// A call that waits for run time is about to be copied out of its node, where SELF would mean
@@ -149,7 +149,7 @@ Evaluated get_input(const Invocation& call) {
                     did_you_mean(name, plan.inputs.keys()));
   }
   Evaluated value =
-      look_up(call.evaluator, call.frame, *input, name, after_subject(call), IfMissing::fail);
+      look_up(call.evaluator, call.parties, *input, name, after_subject(call), IfMissing::fail);
   // Null is an optional input that was left out.
   if (value && call.type.is_string() && !value->is_null() && !call.evaluator.is_pending(*value) &&
       !has_type(*value, call.type.as_string(), plan.data_types)) {
@@ -163,7 +163,7 @@ Evaluated get_input(const Invocation& call) {
 Evaluated get_property(const Invocation& call) {
   const Party party = party_of(call);
   Evaluated value = property_of(call.evaluator, party, after_subject(call), IfMissing::fail);
-  if (value && !call.evaluator.at_run_time() && party.node != call.frame.self.node) {
+  if (value && !call.evaluator.at_run_time() && party.node != call.parties.self.node) {
     replace_self(*value, call.arguments.front());
   }
   return value;

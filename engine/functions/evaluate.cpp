@@ -7,7 +7,7 @@
 namespace tutti {
 namespace {
 
-Frame frame_of(const Scope& scope, const Topology& topology) {
+Parties parties_of(const Scope& scope, const Topology& topology) {
   const auto party = [&](const std::string& id) {
     if (id.empty()) return Party{};
     const Instance& instance = topology.at(id);
@@ -20,17 +20,17 @@ Frame frame_of(const Scope& scope, const Topology& topology) {
 
 Value evaluate(const Value& value, const Topology& topology, const Scope& scope,
                Environment& environment) {
-  return Evaluator{topology, environment}.evaluate(value, frame_of(scope, topology));
+  return Evaluator{topology, environment}.evaluate(value, parties_of(scope, topology));
 }
 
 Map evaluate_each(const Map& values, const Topology& topology, const Scope& scope,
                   Environment& environment) {
   Evaluator evaluator{topology, environment};
-  const Frame frame = frame_of(scope, topology);
+  const Parties parties = parties_of(scope, topology);
   Map results;
   for (const auto& [name, value] : values) {
     try {
-      results.set(name, evaluator.evaluate(value, frame));
+      results.set(name, evaluator.evaluate(value, parties));
     } catch (const Error& error) {
       throw Error{error.kind(), fmt::format("cannot evaluate '{}': {}", name, error.what()),
                   error.code()};

@@ -44,7 +44,7 @@ std::size_t bytes_in(const Value& value) {
 
 }  // namespace
 
-const Party* Frame::find(std::string_view keyword) const {
+const Party* Parties::find(std::string_view keyword) const {
   if (keyword == "SELF") return &self;
   if (keyword == "SOURCE") return &source;
   return keyword == "TARGET" ? &target : nullptr;
@@ -61,25 +61,25 @@ std::string describe_cycle(Strings names) {
   return fmt::format("a value depends on itself: {} -> {}", join(names, " -> "), names.front());
 }
 
-Value Evaluator::evaluate(const Value& value, const Frame& frame) {
+Value Evaluator::evaluate(const Value& value, const Parties& parties) {
   followed_.clear();
   bytes_for_value_ = 0;
-  return reduce(value, frame);
+  return reduce(value, parties);
 }
 
 bool Evaluator::is_pending(const Value& value) const {
   return !at_run_time() && is_call(value);
 }
 
-Value Evaluator::follow(const Value& referent, std::string name, const Frame& frame) {
+Value Evaluator::follow(const Value& referent, std::string name, const Parties& parties) {
   Strings cycle;
   for (const Reference& earlier : followed_) {
-    const bool same = earlier.referent == &referent && earlier.self == frame.self.instance;
+    const bool same = earlier.referent == &referent && earlier.self == parties.self.instance;
     if (same || !cycle.empty()) cycle.push_back(earlier.name);
   }
   if (!cycle.empty()) throw CallFailed{describe_cycle(std::move(cycle))};
-  followed_.push_back({&referent, frame.self.instance, std::move(name)});
-  Value value = reduce(referent, frame);
+  followed_.push_back({&referent, parties.self.instance, std::move(name)});
+  Value value = reduce(referent, parties);
   followed_.pop_back();
   return value;
 }
@@ -109,32 +109,32 @@ void Evaluator::charge(std::size_t bytes) {
 }
 
 // Everything that is copied or made is charged, so the limits bound time as well as memory.
-Value Evaluator::reduce(const Value& value, const Frame& frame) {
+Value Evaluator::reduce(const Value& value, const Parties& parties) {
   if (!value.is_list() && !value.is_map()) {
     charge(bytes_in(value));
     return value;
   }
   const Level level;
   charge(sizeof(Value));
-  if (const auto call = as_call(value)) return apply(*call, value["type"], frame);
+  if (const auto call = as_call(value)) return apply(*call, value["type"], parties);
   if (value.is_list()) {
     List items;
     items.reserve(value.as_list().size());
-    for (const Value& item : value.as_list()) items.push_back(reduce(item, frame));
+    for (const Value& item : value.as_list()) items.push_back(reduce(item, parties));
     return items;
   }
   Map entries;
   for (const auto& [key, item] : value.as_map()) {
     charge(key.size());
-    entries.set(key, reduce(item, frame));
+    entries.set(key, reduce(item, parties));
   }
   return entries;
 }
 
-Value Evaluator::apply(const Call& call, const Value& type, const Frame& frame) {
-  Value arguments = reduce(call.arguments, frame);
+Value Evaluator::apply(const Call& call, const Value& type, const Parties& parties) {
+  Value arguments = reduce(call.arguments, parties);
   try {
-    if (Evaluated result = invoke(call, arguments, type, frame)) {
+    if (Evaluated result = invoke(call, arguments, type, parties)) {
       charge(bytes_in(*result));
       return std::move(*result);
     }
@@ -151,22 +151,22 @@ Value Evaluator::apply(const Call& call, const Value& type, const Frame& frame) 
 }
 
 Evaluated Evaluator::invoke(const Call& call, const Value& arguments, const Value& type,
-                            const Frame& frame) {
+                            const Parties& parties) {
   if (const auto problem = check_arguments(call.function, arguments, !at_run_time())) {
     throw invalid(problem->message);
   }
   const List alone = arguments.is_list() ? List{} : List{arguments};
   const List& listed = arguments.is_list() ? arguments.as_list() : alone;
   if (!at_run_time()) {
-    if (call.function.stage == Stage::run) return std::nullopt;
+    if (call.function.timing == Timing::run) return std::nullopt;
     if (std::any_of(listed.begin(), listed.end(), is_call)) {
-      if (call.function.stage == Stage::earliest) return std::nullopt;
+      if (call.function.timing == Timing::earliest) return std::nullopt;
       throw invalid(
           "an argument is not known until run time; create the deployment with "
           "runtime_only_evaluation to allow that");
     }
   }
-  return call.function.body({*this, frame, listed, type});
+  return call.function.body({*this, parties, listed, type});
 }
 
 }  // namespace tutti

@@ -41,7 +41,7 @@ struct Party {
 };
 
 /// What SELF, SOURCE and TARGET stand for.
-struct Frame {
+struct Parties {
   Party self;
   Party source;
   Party target;
@@ -50,7 +50,7 @@ struct Frame {
   [[nodiscard]] const Party* find(std::string_view keyword) const;
 };
 
-/// Where a keyword that Frame knows may be used, as a message for one that is used elsewhere.
+/// Where a keyword that Parties knows may be used, as a message for one that is used elsewhere.
 [[nodiscard]] std::string misplaced(std::string_view keyword);
 
 /// "a value depends on itself: a.x -> b.y -> a.x", wherever the cycle was entered.
@@ -67,7 +67,7 @@ class Evaluator {
       : plan_{topology.plan()}, topology_{&topology}, environment_{&environment} {}
 
   /// Throws Error.
-  [[nodiscard]] Value evaluate(const Value& value, const Frame& frame);
+  [[nodiscard]] Value evaluate(const Value& value, const Parties& parties);
 
   // The rest is for the functions' bodies.
 
@@ -80,7 +80,7 @@ class Evaluator {
   [[nodiscard]] bool is_pending(const Value& value) const;
 
   /// Evaluates a part of the plan that a call refers to as `name`.
-  [[nodiscard]] Value follow(const Value& referent, std::string name, const Frame& frame);
+  [[nodiscard]] Value follow(const Value& referent, std::string name, const Parties& parties);
 
   /// Read once, so that all calls see the same state.
   [[nodiscard]] const Value& runtime_properties(const Instance& instance);
@@ -95,10 +95,10 @@ class Evaluator {
     std::string name;
   };
 
-  Value reduce(const Value& value, const Frame& frame);
-  Value apply(const Call& call, const Value& type, const Frame& frame);
+  Value reduce(const Value& value, const Parties& parties);
+  Value apply(const Call& call, const Value& type, const Parties& parties);
   std::optional<Value> invoke(const Call& call, const Value& arguments, const Value& type,
-                              const Frame& frame);
+                              const Parties& parties);
   void charge(std::size_t bytes);
 
   const Plan& plan_;

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<Function> make_table() {
   using enum Argument;
-  using enum Stage;
+  using enum Timing;
   using namespace intrinsic;
   const Signature one_text{.text_alone = true};
   const Signature path{.listed = {key}, .required = 2, .last_repeats = true};

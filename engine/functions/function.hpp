@@ -13,12 +13,12 @@
 namespace tutti {
 
 class Evaluator;
-struct Frame;
+struct Parties;
 
 /// What a function's body is given. The arguments are evaluated and fit its signature.
 struct Invocation {
   Evaluator& evaluator;
-  const Frame& frame;
+  const Parties& parties;
   const List& arguments;  ///< An argument that stood alone is the only item.
   const Value& type;      ///< The `type` beside the call, or null.
 };
@@ -26,7 +26,7 @@ struct Invocation {
 /// Nothing, when the result cannot be known before run time.
 using Evaluated = std::optional<Value>;
 
-enum class Stage {
+enum class Timing {
   deploy,    ///< When the deployment is created. Its arguments must be known by then.
   earliest,  ///< As soon as its arguments are known.
   run,       ///< Whenever the value is needed.
@@ -53,7 +53,7 @@ struct Function {
   std::string_view name;
   std::string_view usage;  ///< "[NODE, PROPERTY, KEY...]"
   Signature signature;
-  Stage stage;
+  Timing timing;
   Evaluated (*body)(const Invocation&);
   /// A rule that the signature cannot express. Any argument may still be a call.
   std::optional<Problem> (*further_check)(const List& arguments) = nullptr;

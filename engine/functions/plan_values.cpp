@@ -17,9 +17,9 @@ void visit_each(const Map& values, Site site, const Visit& visit) {
   }
 }
 
-void visit_operations(const Operations& operations, const Frame& frame, const Visit& visit) {
+void visit_operations(const Operations& operations, const Parties& parties, const Visit& visit) {
   for (const auto& [name, operation] : operations) {
-    visit_each(operation.inputs, {.frame = frame, .what = "input", .operation = name}, visit);
+    visit_each(operation.inputs, {.parties = parties, .what = "input", .operation = name}, visit);
   }
 }
 
@@ -28,11 +28,11 @@ void visit_count(const InstanceCount& count, const Site& site, const Visit& visi
 }
 
 void visit_all_but_properties(const Plan& plan, const Node& node, const Visit& visit) {
-  const Frame own{.self = {&node}};
+  const Parties own{.self = {&node}};
   visit_count(node.count, {setting, own, "the instance count"}, visit);
   visit_operations(node.operations, own, visit);
   for (const Relationship& relationship : node.relationships) {
-    const Frame ends{.source = {&node}, .target = {plan.nodes.find(relationship.target)}};
+    const Parties ends{.source = {&node}, .target = {plan.nodes.find(relationship.target)}};
     visit_each(relationship.properties, {relationship_property, ends, "property"}, visit);
     visit_operations(relationship.source_operations, ends, visit);
     visit_operations(relationship.target_operations, ends, visit);
@@ -45,10 +45,10 @@ std::string Site::describe() const {
   std::string text{what};
   if (!name.empty()) text += fmt::format(" '{}'", name);
   if (!operation.empty()) text += fmt::format(" of operation '{}'", operation);
-  if (frame.self.node != nullptr) text += fmt::format(" of node '{}'", frame.self.node->name);
-  if (frame.source.node != nullptr && frame.target.node != nullptr) {
-    text += fmt::format(" of the relationship from '{}' to '{}'", frame.source.node->name,
-                        frame.target.node->name);
+  if (parties.self.node != nullptr) text += fmt::format(" of node '{}'", parties.self.node->name);
+  if (parties.source.node != nullptr && parties.target.node != nullptr) {
+    text += fmt::format(" of the relationship from '{}' to '{}'", parties.source.node->name,
+                        parties.target.node->name);
   }
   return text;
 }

@@ -19,7 +19,7 @@ struct Site {
   };
 
   Kind kind = Kind::ordinary;
-  Frame frame;
+  Parties parties;
   std::string_view what;  ///< "property"
   std::string_view name;
   std::string_view operation;
