@@ -116,16 +116,16 @@ void Implementations::report_unresolved(const Item& written, const std::string& 
   const Location& location = written.unit().location;
   if (!is_confined(location, text))
     return written.error(fmt::format("script '{}' lies outside the blueprint's folder", text));
-  const bool looks_like_file = contains(text, "/") || text.find('.') == text.rfind('.');
-  if (!looks_like_file)
-    return written.unknown("plugin", written.unit().qualify(text.substr(0, text.find('.'))),
-                           plugins_);
-  if (!contains(text, "/") && written.report().lacks_definitions) return;
+  const std::string plugin = text.substr(0, text.find('.'));
+  const bool has_folder = contains(text, "/");
+  if (!has_folder && written.report().lacks_definitions) return;
+  if (!has_folder && !contains(text, " ") && text.find('.') != text.rfind('.'))
+    return report_unknown_plugin(written, plugin);
 
   const Path file = script_file(location, text);
   std::string hint =
       is_confined(location, Path{text}.parent_path().string()) ? similar_file(file) : "";
-  if (hint.empty()) hint = did_you_mean(text.substr(0, text.find('.')), plugins_.keys());
+  if (hint.empty()) hint = did_you_mean(plugin, plugins_.keys());
   if (hint.empty()) {
     hint = contains(text, " ") ? "a script that is written in place needs two lines or more"
                                : "a script's path is relative to the main file";
@@ -133,6 +133,18 @@ void Implementations::report_unresolved(const Item& written, const std::string& 
   written.error(
       fmt::format("'{}' is neither a script file nor a task of a declared plugin", trim(text)),
       hint);
+}
+
+void Implementations::report_unknown_plugin(const Item& written, const std::string& plugin) const {
+  std::string hint = did_you_mean(plugin, plugins_.keys());
+  const std::string message = fmt::format("unknown plugin '{}'", plugin);
+  // Unless it is a slip, one declaration mends every use.
+  if (hint.empty() && !written.report().is_news(nullptr, message)) return;
+  for (const TypeLibrary& library : options_.libraries) {
+    if (library.plugin == plugin)
+      hint = written.report().suggest_import(fmt::format("plugin:cloudify-{}-plugin", plugin));
+  }
+  written.error(message, hint);
 }
 
 void Implementations::check_executor(const Implementation& implementation, const Item& written,

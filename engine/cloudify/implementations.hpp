@@ -44,6 +44,7 @@ class Implementations {
                                                      std::string value) const;
   [[nodiscard]] Strings plugins_prefixing(const std::string& text) const;
   void report_unresolved(const Item& written, const std::string& text) const;
+  void report_unknown_plugin(const Item& written, const std::string& plugin) const;
 
   const Map& plugins_;
   const OrderedMap<std::string>& namespaces_;

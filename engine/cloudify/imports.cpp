@@ -71,14 +71,14 @@ void check_definitions(const Item& definitions) {
   if (definitions.since(2).kind() != Value::Kind::list) definitions.expect(Value::Kind::map);
 }
 
-void check_imported_version(const Item& version) {
+/// False, and reported, if it is later than the main file's.
+bool check_imported_version(const Item& version) {
   const int main = version.report().minor_version;
-  const int own = minor_version_of(version).value_or(main);
-  if (own <= main) return;
+  if (minor_version_of(version).value_or(main) <= main) return true;
   version.error(
       fmt::format("an import cannot be of a later DSL version than the main file, which is {}{}",
                   version_prefix, main));
-  version.report().minor_version = own;  // Its gates would only say the same again.
+  return false;
 }
 
 bool defines_base_types(const Unit& unit) {
@@ -184,11 +184,12 @@ void Imports::load_import(const Item& written, const std::string& import, const 
     if (loaded_.contains({unit.location.id, unit.name_space})) return;
     refuse_endless_cycle(unit);
     claim_namespace(unit, whole_blueprint);
-    add_unit(std::move(unit), written);
+    add_unit(unit, written);
   } catch (const ImportError& error) {
-    const bool split = contains(import, namespace_separator) && error.hint().empty() &&
-                       contains(error.what(), "not found");
-    written.error(error.what(), split ? "in an import, '--' ends a namespace" : error.hint());
+    const bool may_be_split =
+        error.hint().empty() && unit.location.id.empty() && unit.name_space != importer.name_space;
+    written.error(error.what(),
+                  may_be_split ? "in an import, '--' ends a namespace" : error.hint());
     report_.lacks_definitions = true;
   } catch (const Error& error) {
     written.error(fmt::format("cannot import '{}': {}", import, error.what()));
@@ -206,7 +207,7 @@ void Imports::claim_namespace(const Unit& unit, bool whole_blueprint) {
   if (owner.empty()) owner = unit.location.blueprint;
 }
 
-void Imports::add_unit(Unit unit, const Item& written) {
+void Imports::add_unit(const Unit& unit, const Item& written) {
   weight_ += unit.root->weight;
   if (units_.size() > max_imports || weight_ > yaml::max_values) {
     written.error(
@@ -216,10 +217,10 @@ void Imports::add_unit(Unit unit, const Item& written) {
     throw Report::GaveUp{};
   }
   loaded_.emplace(unit.location.id, unit.name_space);
-  const Unit& added = units_.emplace_back(std::move(unit));
+  Unit& added = units_.emplace_back(unit);
   const Item file{added, added.root};
   if (!check_top_level(file)) report_.lacks_definitions = true;
-  if (!added.bundled()) check_imported_version(file[version_key]);
+  added.gated = !added.bundled() && check_imported_version(file[version_key]);
 }
 
 const yaml::Node* Imports::read(const Unit& unit) {

@@ -37,7 +37,7 @@ class Imports {
   void load_imports_of(const Unit& importer);
   void load_import(const Item& written, const std::string& import, const Item& properties);
   void claim_namespace(const Unit& unit, bool whole_blueprint);
-  void add_unit(Unit unit, const Item& written);
+  void add_unit(const Unit& unit, const Item& written);
 
   /// Nothing if the file is not valid YAML. Throws Error if it cannot be read.
   const yaml::Node* read(const Unit& unit);

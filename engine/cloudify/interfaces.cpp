@@ -139,9 +139,7 @@ MergedOperations InterfaceReader::read_template(const Item& written, const Inter
 std::optional<Operation> InterfaceReader::merge(const WrittenOperation* own,
                                                 const WrittenOperation* inherited, const Item& user,
                                                 const Place& place) {
-  if (own != nullptr ? says_nothing(*own)
-                     : !inherited->implementation && inherited->declared_inputs.empty())
-    return std::nullopt;
+  if (own != nullptr ? says_nothing(*own) : !inherited->implementation) return std::nullopt;
   const bool restates = own != nullptr && own->implementation;
   if (restates && inherited != nullptr &&
       own->implementation.reference() != inherited->implementation.reference())
@@ -150,11 +148,12 @@ std::optional<Operation> InterfaceReader::merge(const WrittenOperation* own,
   const Item given = own != nullptr ? own->where["inputs"] : user.absent();
   const Item text =
       restates || inherited == nullptr ? own->implementation : inherited->implementation;
+  if (!text) return std::nullopt;
   Operation operation = own != nullptr ? own->settings : Operation{};
   operation.inputs = merge_inputs(given, inherited, place);
   if (inherited != nullptr) inherit_settings(operation, inherited->settings);
 
-  const Implementation* implementation = text ? implementations_.resolve(text) : nullptr;
+  const Implementation* implementation = implementations_.resolve(text);
   if (implementation == nullptr) return std::nullopt;
   implementations_.check_executor(*implementation, text, user);
   refuse_script_inputs(*implementation, given);

@@ -46,6 +46,12 @@ Item Item::child(const yaml::Node::Entry& entry) const {
   return item;
 }
 
+Item Item::child(const yaml::Node& list_item) const {
+  Item item{*unit_, &list_item};
+  item.name_ = name_;
+  return item;
+}
+
 Item Item::key() const {
   Item item = *this;
   item.at_key_ = true;
@@ -99,7 +105,7 @@ std::vector<Item> Item::members() const {
 std::vector<Item> Item::items() const {
   std::vector<Item> items;
   if (!*this || !expect(Kind::list)) return items;
-  for (const yaml::Node* item : node_->items) items.emplace_back(*unit_, item);
+  for (const yaml::Node* item : node_->items) items.push_back(child(*item));
   return items;
 }
 
@@ -110,7 +116,7 @@ std::size_t Item::follow(const List& path) {
       *this = (*this)[step.as_string()];
     } else if (step.is_integer() && kind() == Kind::list &&
                static_cast<std::size_t>(step.as_integer()) < node_->items.size()) {
-      *this = Item{*unit_, node_->items[static_cast<std::size_t>(step.as_integer())]};
+      *this = child(*node_->items[static_cast<std::size_t>(step.as_integer())]);
     } else {
       break;
     }
@@ -189,7 +195,7 @@ Map Item::map() const {
 }
 
 const Item& Item::since(int minor_version, std::string_view feature) const {
-  if (!*this || unit_->bundled() || report().minor_version >= minor_version) return *this;
+  if (!*this || !unit_->gated || report().minor_version >= minor_version) return *this;
   const std::string message = fmt::format("{} needs cloudify_dsl_1_{} or later",
                                           feature.empty() ? subject() : feature, minor_version);
   // One change of the version mends every use, so the first is enough.
@@ -208,12 +214,12 @@ const yaml::Node* Item::place() const {
 }
 
 std::string Item::subject() const {
-  if (!name_.empty()) return fmt::format("'{}'", name_);
-  return node_ == unit_->root ? "the file" : "this item";
+  if (name_.empty()) return node_ == unit_->root ? "the file" : "this value";
+  return key_ != nullptr ? fmt::format("'{}'", name_) : fmt::format("an item of '{}'", name_);
 }
 
 void Item::say(Severity severity, std::string message, std::string hint, Notes notes) const {
-  if (!report().is_news(place(), message)) return;
+  if (!report().admits(severity, place(), message)) return;
   report().add({severity, place()->span(), std::move(message), std::move(hint), std::move(notes)},
                *unit_);
 }

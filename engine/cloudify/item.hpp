@@ -43,7 +43,7 @@ class Item {
   /// What diagnostics point at: a scalar itself, and otherwise its key.
   [[nodiscard]] const yaml::Node* place() const;
 
-  /// The key that leads here; empty for an item of a list.
+  /// The key that leads here; for an item of a list, the list's.
   [[nodiscard]] std::string_view name() const { return name_; }
   /// The same item, with its diagnostics pointing at that key.
   [[nodiscard]] Item key() const;
@@ -99,6 +99,7 @@ class Item {
 
  private:
   [[nodiscard]] Item child(const yaml::Node::Entry& entry) const;
+  [[nodiscard]] Item child(const yaml::Node& list_item) const;
   [[nodiscard]] std::string subject() const;
   [[nodiscard]] bool is_worth_saying_unknown(std::string_view name) const;
   void say_unknown(std::string_view what, std::string_view name, const Strings& known) const;

@@ -13,7 +13,7 @@ namespace tutti::cloudify {
 void Report::add(Diagnostic diagnostic, const Unit& unit) {
   constexpr std::size_t longest_chain = 16;
   const bool error = diagnostic.severity == Severity::error;
-  if (!error && found_.size() - errors_ >= max_diagnostics) return;
+  if (!error && warning_count() >= max_diagnostics) return;
   if (error && errors_ == max_diagnostics) {
     found_.emplace_back(std::numeric_limits<std::size_t>::max(),
                         Diagnostic{.message = fmt::format("stopped after {} errors", errors_)});
@@ -31,6 +31,14 @@ void Report::add(Diagnostic diagnostic, const Unit& unit) {
 
 bool Report::is_news(const yaml::Node* place, const std::string& message) {
   return said_.emplace(place, message).second;
+}
+
+bool Report::admits(Severity severity, const yaml::Node* place, const std::string& message) {
+  if (severity == Severity::warning)
+    return warning_count() < max_diagnostics && is_news(place, message);
+  if (is_news(place, message)) return true;
+  ++repeated_errors_;
+  return false;
 }
 
 std::string Report::suggest_import(std::string_view import) {

@@ -33,10 +33,14 @@ class Report {
   /// False if the same was said before, as happens for each node of a faulty type.
   [[nodiscard]] bool is_news(const yaml::Node* place, const std::string& message);
 
+  /// Whether a diagnostic is news, and there is room for it.
+  [[nodiscard]] bool admits(Severity severity, const yaml::Node* place, const std::string& message);
+
   /// The hint to add `import`; empty after the first time, since that one edit mends every use.
   [[nodiscard]] std::string suggest_import(std::string_view import);
 
-  [[nodiscard]] std::size_t error_count() const { return errors_; }
+  /// Repeated ones included, so it grows whenever something faulty is read.
+  [[nodiscard]] std::size_t error_count() const { return errors_ + repeated_errors_; }
 
   /// By file, in the order in which they merge, and then by position.
   [[nodiscard]] Diagnostics take_diagnostics();
@@ -53,8 +57,11 @@ class Report {
   [[nodiscard]] std::size_t size_limit() const { return size_limit_; }
 
  private:
+  [[nodiscard]] std::size_t warning_count() const { return found_.size() - errors_; }
+
   std::vector<std::pair<std::size_t, Diagnostic>> found_;  ///< With the order of its file.
   std::size_t errors_ = 0;
+  std::size_t repeated_errors_ = 0;
   std::set<std::pair<const yaml::Node*, std::string>> said_;
   std::map<std::pair<const yaml::Node*, std::string>, const yaml::Node::Entry*> corrections_;
   std::size_t size_ = 0;

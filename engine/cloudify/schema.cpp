@@ -91,9 +91,9 @@ class Conformer {
     }
     const bool quoted = value.is_string() && property.fields == nullptr &&
                         has_type(yaml::yaml_1_1_scalar(value.as_string()), type, {});
-    here().error(
-        fmt::format("{} must be of type {}, but is {}", subject(), type, describe(value.kind())),
-        quoted ? "remove the quotes" : "", declaration_of(property));
+    here().error(fmt::format("{} must be of type {}, but is {}", subject(), type,
+                             value.is_real() ? "a float" : describe(value.kind())),
+                 quoted ? "remove the quotes" : "", declaration_of(property));
   }
 
   [[nodiscard]] Notes declaration_of(const Property& property) const {
@@ -110,7 +110,7 @@ class Conformer {
   [[nodiscard]] std::string subject() const {
     Strings names(path_.begin(), path_.end());
     if (!name_.empty()) names.emplace(names.begin(), name_);
-    return fmt::format("{} '{}'", noun_, join(names, "."));
+    return fmt::format("{} '{}'", names.size() > 1 ? "field" : noun_, join(names, "."));
   }
 
   Item written_;

@@ -44,9 +44,16 @@ void report_conflict(std::string_view noun, const std::string& name, const Item&
                     {earlier.key().note("first defined here")});
 }
 
+/// A bundled library stands for every release of itself, and the one that a blueprint was written
+/// for may have lacked a name. So the blueprint's own definition wins, wherever it stands.
+bool gives_way(const Item& definition, const Item& other) {
+  return definition.unit().bundled() && !other.unit().bundled() && !other.unit().base_types;
+}
+
 /// Lets two releases of the base types stand side by side.
 bool replaces(std::string_view noun, const std::string& name, const Item& later,
               const Item& earlier) {
+  if (gives_way(earlier, later)) return true;
   if (!later.unit().base_types && !is_cloudify_name(name)) return false;
   if (earlier.unit().order == 0) {
     earlier.key().warn(fmt::format("{} '{}' is replaced by an imported one", noun, name),
@@ -57,6 +64,11 @@ bool replaces(std::string_view noun, const std::string& name, const Item& later,
 
 bool holds_only_relationships(const Item& node) {
   return node["relationships"].is_written() && node.node()->entries.size() == 1;
+}
+
+/// A workflow without a mapping only adds keys to one that another file defines.
+bool maps(const Item& workflow) {
+  return !workflow.is_map() || workflow["mapping"];
 }
 
 class Merger {
@@ -104,6 +116,7 @@ class Merger {
   void add_definition(const Rule& rule, const Item& item) {
     const std::string name = item.unit().qualify(item.name());
     Item& present = (merged.*rule.section)[name];
+    if (present.is_written() && gives_way(item, present)) return;
     if (!present.is_written() || replaces(rule.noun, name, item, present)) {
       present = item;
     } else if (!rule.first_wins) {
@@ -125,7 +138,10 @@ class Merger {
   void add_workflow(const Item& workflow) {
     const std::string name = workflow.unit().qualify(workflow.name());
     std::vector<Item>& parts = merged.workflows[name].all;
-    if (!parts.empty() && replaces("workflow", name, workflow, parts.front())) parts.clear();
+    if (!parts.empty() && maps(parts.front()) && gives_way(workflow, parts.front())) return;
+    if (!parts.empty() && maps(workflow) && maps(parts.front()) &&
+        replaces("workflow", name, workflow, parts.front()))
+      parts.clear();
     if (parts.empty() || (parts.front().is_map() && workflow.is_map())) {
       parts.push_back(workflow);
     } else if (parts.front().value() != workflow.value()) {

@@ -113,6 +113,7 @@ class TemplateReader {
     const Type& type =
         well_formed ? find_type(written.required("type"), "relationship type", relationship_types_)
                     : unknown_type();
+    const std::size_t errors = written.report().error_count();
     Relationship relationship{
         .type = type.hierarchy.empty() ? "" : type.hierarchy.back(),
         .type_hierarchy = type.hierarchy,
@@ -123,7 +124,8 @@ class TemplateReader {
     const std::optional<std::size_t> target = find_target(written["target"], relationship);
     if (!type.complete || !target) read_.placement.spots.back().certain = false;
     if (relationship.contained) set_container(written["type"], target);
-    if (target && relationship.type == "cloudify.relationships.depends_on_lifecycle_operation") {
+    if (target && written.report().error_count() == errors &&
+        relationship.type == "cloudify.relationships.depends_on_lifecycle_operation") {
       awaited_.emplace_back(written["properties"]["operation"], *target);
     }
 

@@ -22,6 +22,7 @@ struct Unit {
   const yaml::Node* root = nullptr;
   std::string name_space;  ///< "outer--inner"; empty for none.
   bool base_types = false;
+  bool gated = true;  ///< False if it is bundled, or is already refused for its version.
 
   const Unit* importer = nullptr;
   const yaml::Node* import = nullptr;             ///< The importer's line for this file.

@@ -129,11 +129,14 @@ void TreeBuilder::attach(const Node& node, std::size_t anchor, std::size_t offse
 
 void TreeBuilder::add_null(const Start& start) {
   Node& node = make_node(Kind::null, start.offset);
-  // The parser places an empty value at whatever follows it. Its key is the better place.
+  // The parser places an empty value at whatever follows it. Its key or dash is the better place.
   if (!open_.empty() && open_.back().node->kind == Kind::map &&
       (children_.size() - open_.back().first_child) % 2 == 1) {
     node.offset = children_.back()->offset;
     node.length = children_.back()->length;
+  } else if (source_.text().substr(node.offset, 1).find_first_of("~nN") != 0 && node.offset > 0) {
+    node.offset = static_cast<std::uint32_t>(
+        std::min<std::size_t>(source_.text().rfind('-', node.offset - 1), node.offset));
   }
   attach(node, start.anchor, start.offset);
 }
