@@ -1,7 +1,9 @@
 tutti_library(cli PRIVATE
-  tutti_workflows CLI11::CLI11
-  tutti_diamond tutti_gcp tutti_occi tutti_openstack tutti_vcloud)
+  tutti_api CLI11::CLI11 PkgConfig::sodium
+  tutti_diamond tutti_gcp tutti_occi tutti_openstack tutti_script tutti_ssh tutti_vcloud)
 
 add_executable(tutti main.cpp)
 target_link_libraries(tutti PRIVATE tutti_cli tutti_engine)
+add_dependencies(tutti tutti_script_programs)
+tutti_host_plugins(tutti)
 install(TARGETS tutti)

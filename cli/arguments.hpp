@@ -29,12 +29,13 @@ struct Arguments {
   bool dot = false;
 
   // What to run, and how.
-  std::optional<std::string> deployment;
+  std::string deployment;
   std::optional<std::string> execution;
   std::string workflow;
   std::vector<std::string> parameters;
   bool allow_custom_parameters = false;
   bool force = false;
+  bool alongside = false;
   bool queue = false;
   bool dry_run = false;
   bool verbose = false;
@@ -45,10 +46,11 @@ struct Arguments {
   std::optional<double> wait_after_fail;
   std::optional<double> shutdown_grace;
 
-  // uninstall, cancel, events
+  // uninstall, cancel, events, outputs
   bool keep = false;
   bool kill = false;
   bool follow = false;
+  bool capabilities = false;
 
   // update
   bool preview = false;
@@ -59,9 +61,10 @@ struct Arguments {
   bool skip_drift_check = false;
   bool skip_heal = false;
   bool force_reinstall = false;
+  bool install_first = false;
   bool ignore_failure = false;
 
-  // secrets, forget-host
+  // secrets, hosts
   std::string name;
   std::optional<std::string> secret_value;
   std::optional<std::string> secret_file;
@@ -71,7 +74,7 @@ struct Arguments {
   std::string listen = "127.0.0.1:8080";
   std::optional<int> execution_concurrency;
   std::vector<std::string> executor_concurrency;
-  bool allow_private_imports = false;
+  std::vector<std::string> allowed_import_networks;
 };
 
 }  // namespace tutti::cli

@@ -3,33 +3,253 @@
 #include "cli/commands/commands.hpp"
 
 namespace tutti::cli {
+namespace {
 
-Command program(Arguments& a) {
-  const auto run = [&a](int (*command)(const Arguments&)) {
-    return [&a, command] { return command(a); };
-  };
-  const Option json{"--json", "", &a.json, "Print one JSON value and nothing else"};
-  const OptionGroup blueprint{
-      "Blueprint",
-      {{"PATH", "", &a.path, "A YAML file, a folder or an archive", true},
-       {"-n,--main-file", "NAME", &a.main_file, "The main file of a folder or an archive"},
-       {"-i,--inputs", "VALUES", &a.inputs, "key=value, inline JSON or YAML, or a file"},
-       {"--import-map", "FILE", &a.import_map, "A JSON object from imports to files"},
-       {"--offline", "", &a.offline, "Refuse an import that needs the network"}}};
-  return {"tutti",
-          "Turns a blueprint into running infrastructure, and back.",
-          {},
-          {},
-          {{"validate", "Check a blueprint", run(validate), {{"Options", {json}}, blueprint}},
-           {"plan",
-            "Show nodes, instances and the order of operations",
-            run(plan),
-            {{"Options",
-              {json,
-               {"--dot", "", &a.dot, "Print a graph for Graphviz", false, 0, "--json"},
-               {"--deploy", "", &a.deploy, "Bind the inputs first"},
-               {"--runtime-only-evaluation", "", &a.runtime_only_evaluation, "Leave functions"}}},
-             blueprint}}}};
+Option required(Option option) {
+  option.required = true;
+  return option;
+}
+
+Option at_least(int minimum, Option option) {
+  option.minimum = minimum;
+  return option;
+}
+
+Option not_with(std::string other, Option option) {
+  option.excludes = std::move(other);
+  return option;
+}
+
+OptionGroup options(std::vector<Option> list) {
+  return {"Options", std::move(list)};
+}
+
+/// The commands, in the order of the help. Options that several take are members.
+class Table {
+ public:
+  explicit Table(Arguments& arguments) : a_{arguments} {}
+
+  [[nodiscard]] std::vector<Command> commands() const {
+    return {
+        command("validate", "Check a blueprint", validate,
+                {options({json_, plugins_dir_}), blueprint({required(path_), inputs_})}),
+        command("plan", "Show a blueprint's nodes, instances and order of operations", plan,
+                {plan_options(), blueprint({required(path_), inputs_, runtime_only_})}),
+        command("install", "Upload, create and install; run again, carry on", install,
+                {options({required(deployment_), json_}), new_deployment_, starting_, running_,
+                 store_}),
+        command("create", "Upload a blueprint and create a deployment, but run nothing", create,
+                {options({required(deployment_), json_}), new_deployment_, store_}),
+        command("upload", "Store a blueprint that others import or use as a component", upload,
+                {options({json_}), blueprint({required(path_), required(blueprint_id_)}), store_}),
+        command("run", "Run a workflow", run,
+                {options({required({"WORKFLOW", "", &a_.workflow, "Such as heal or scale"}),
+                          required(deployment_), json_}),
+                 starting_, running_, store_}),
+        command("update", "Move a deployment to a changed blueprint or inputs", update,
+                {update_options(), blueprint({path_, inputs_, blueprint_id_, runtime_only_}),
+                 running_, store_}),
+        command(
+            "uninstall", "Uninstall a deployment, then delete it", uninstall,
+            {options(
+                 {required(deployment_), json_, {"--keep", "", &a_.keep, "Keep the deployment"}}),
+             starting_, running_, store_}),
+        command("resume", "Carry on with an interrupted, failed or cancelled execution", resume,
+                {options({required(deployment_),
+                          execution_,
+                          json_,
+                          {"--force", "", &a_.force,
+                           "End and repeat operations that a cancel left running"}}),
+                 running_, store_}),
+        command("cancel", "Cancel an execution", cancel,
+                {options({required(deployment_),
+                          execution_,
+                          json_,
+                          {"--force", "", &a_.force, "Also when it is being cancelled already"},
+                          {"--kill", "", &a_.kill, "Also end the operations that are running"}}),
+                 store_}),
+        command("status", "Show what is deployed", status, {options({deployment_, json_}), store_}),
+        command("events", "Show what happened", events,
+                {options({required(deployment_),
+                          execution_,
+                          json_,
+                          verbose_,
+                          {"-f,--follow", "", &a_.follow, "Go on until no execution is running"}}),
+                 store_}),
+        command("instances", "List node instances and their runtime properties", instances,
+                {options({required(deployment_), json_}), store_}),
+        command(
+            "outputs", "Show a deployment's outputs", outputs,
+            {options({required(deployment_),
+                      json_,
+                      {"--capabilities", "", &a_.capabilities, "Show its capabilities instead"}}),
+             store_}),
+        {.name = "secrets",
+         .summary = "Keep the values that get_secret reads",
+         .subcommands = secrets()},
+        {.name = "hosts", .summary = "Manage the SSH keys of remote hosts", .subcommands = hosts()},
+        command("plugins", "List the executors", plugins, {options({json_}), store_}),
+        command("serve", "Run the daemon", serve,
+                {serve_options(), serve_limits(), serve_imports()})};
+  }
+
+ private:
+  [[nodiscard]] Command command(std::string name, std::string summary,
+                                int (*action)(const Arguments&),
+                                std::vector<OptionGroup> groups) const {
+    return {std::move(name), std::move(summary),
+            [&arguments = a_, action] { return action(arguments); }, std::move(groups)};
+  }
+
+  [[nodiscard]] OptionGroup blueprint(std::vector<Option> list) const {
+    list.push_back(
+        {"-n,--main-file", "NAME", &a_.main_file, "The main file of a folder or an archive"});
+    list.push_back(import_map_);
+    list.push_back(offline_);
+    return {"Blueprint", std::move(list)};
+  }
+
+  [[nodiscard]] OptionGroup plan_options() const {
+    return options({json_,
+                    not_with("--json", {"--dot", "", &a_.dot, "Print a graph for Graphviz"}),
+                    {"--deploy", "", &a_.deploy, "Bind the inputs as creating a deployment does"},
+                    plugins_dir_});
+  }
+
+  [[nodiscard]] OptionGroup update_options() const {
+    return options(
+        {required(deployment_),
+         json_,
+         {"--preview,--dry-run", "", &a_.preview, "Show the difference, and change nothing"},
+         {"--reinstall", "INSTANCE", &a_.reinstall, "Reinstall it, changed or not; repeatable"},
+         {"--force-reinstall", "", &a_.force_reinstall, "Reinstall what could be updated in place"},
+         {"--install-first", "", &a_.install_first,
+          "Install new instances before removing old ones"},
+         {"--skip-install", "", &a_.skip_install, "Run nothing on added instances"},
+         {"--skip-uninstall", "", &a_.skip_uninstall, "Run nothing on removed instances"},
+         {"--skip-reinstall", "", &a_.skip_reinstall, "Reinstall only what --reinstall names"},
+         {"--skip-drift-check", "", &a_.skip_drift_check, "Do not run check_drift"},
+         {"--skip-heal", "", &a_.skip_heal, "Do not check and heal before updating"},
+         {"--ignore-failure", "", &a_.ignore_failure, "Go on when uninstalling an instance fails"},
+         {"--force", "", &a_.force, "Update a deployment that others use"}});
+  }
+
+  [[nodiscard]] std::vector<Command> secrets() const {
+    const Option key = required({"KEY", "", &a_.name, "The secret's name"});
+    return {command("set", "Create or replace a secret", set_secret,
+                    {options({key,
+                              {"VALUE", "", &a_.secret_value, "Without it, standard input is read"},
+                              not_with("VALUE", {"--file", "FILE", &a_.secret_file,
+                                                 "Take the value from a file"}),
+                              {"--hidden", "", &a_.hidden,
+                               "Only its creator and administrators may read it"},
+                              json_}),
+                     store_}),
+            command("get", "Print a secret", get_secret, {options({key, json_}), store_}),
+            command("list", "List the secrets' names", list_secrets, {options({json_}), store_}),
+            command("delete", "Delete a secret", delete_secret, {options({key, json_}), store_})};
+  }
+
+  [[nodiscard]] std::vector<Command> hosts() const {
+    return {command("list", "List the keys that are remembered", list_hosts,
+                    {options({json_, data_dir_})}),
+            command("forget", "Forget the key of a host that was rebuilt", forget_host,
+                    {options({required({"HOST", "", &a_.name,
+                                        "A name or an address, with :PORT for one port"}),
+                              json_, data_dir_})})};
+  }
+
+  [[nodiscard]] OptionGroup serve_options() const {
+    return options({{"--listen", "HOST:PORT", &a_.listen,
+                     "127.0.0.1:8080 by default; port 0 takes a free one"},
+                    data_dir_,
+                    plugins_dir_,
+                    shutdown_grace_,
+                    {"-v,--verbose", "", &a_.verbose, "Write debug lines to the log"}});
+  }
+
+  [[nodiscard]] OptionGroup serve_limits() const {
+    return {"Retries and limits",
+            {task_retries_,
+             task_retry_interval_,
+             subgraph_retries_,
+             at_least(1, {"--concurrency", "N", &a_.concurrency, "Operations at once, in all"}),
+             at_least(1, {"--execution-concurrency", "N", &a_.execution_concurrency,
+                          "Operations at once for an execution"}),
+             {"--executor-concurrency", "PLUGIN=N", &a_.executor_concurrency,
+              "Operations at once for a plugin; repeatable"}}};
+  }
+
+  [[nodiscard]] OptionGroup serve_imports() const {
+    return {"Imports",
+            {import_map_,
+             offline_,
+             {"--allow-imports-from", "NETWORK", &a_.allowed_import_networks,
+              "A private address or network, such as 10.0.0.0/8; repeatable"}}};
+  }
+
+  Arguments& a_;
+
+  Option json_{"--json", "", &a_.json, "Print one JSON value and nothing else"};
+  Option verbose_{"-v,--verbose", "", &a_.verbose, "Show every event, and debug lines"};
+  Option deployment_{"-d,--deployment", "NAME", &a_.deployment, "The deployment"};
+  Option execution_{"-e,--execution", "ID", &a_.execution, "One of the deployment's executions"};
+
+  Option path_{"PATH", "", &a_.path, "A YAML file, a folder or an archive"};
+  Option inputs_{"-i,--inputs", "VALUES", &a_.inputs,
+                 "key=value, JSON, YAML or a file; repeatable"};
+  Option blueprint_id_{"-b,--blueprint-id", "ID", &a_.blueprint_id,
+                       "Keep the blueprint under this id"};
+  Option import_map_{"--import-map", "FILE", &a_.import_map, "A JSON object from imports to files"};
+  Option offline_{"--offline", "", &a_.offline, "Refuse an import that needs the network"};
+  Option runtime_only_{"--runtime-only-evaluation", "", &a_.runtime_only_evaluation,
+                       "Leave every function for run time"};
+  OptionGroup new_deployment_ = blueprint({required(path_), inputs_, blueprint_id_, runtime_only_});
+
+  OptionGroup starting_{
+      "Workflow",
+      {{"-p,--parameters", "VALUES", &a_.parameters, "key=value, JSON, YAML or a file; repeatable"},
+       {"--allow-custom-parameters", "", &a_.allow_custom_parameters,
+        "Accept undeclared parameters"},
+       {"--force", "", &a_.force, "Whatever its availability rules say"},
+       {"--dry-run", "", &a_.dry_run, "Go through it, but run no operation"},
+       {"--queue", "", &a_.queue, "Wait for the deployment's other executions"},
+       not_with("--queue", {"--alongside", "", &a_.alongside, "Run beside them"})}};
+
+  Option task_retries_ = at_least(-1, {"--task-retries", "N", &a_.task_retries,
+                                       "For each operation; 60 by default, -1 for no limit"});
+  Option task_retry_interval_{"--task-retry-interval", "SECONDS", &a_.task_retry_interval,
+                              "Between attempts; 15 by default"};
+  Option subgraph_retries_ = at_least(-1, {"--subgraph-retries", "N", &a_.subgraph_retries,
+                                           "Repeats of an instance's failed sequence"});
+  Option shutdown_grace_{"--shutdown-grace", "SECONDS", &a_.shutdown_grace,
+                         "For running operations after SIGTERM; 30 by default"};
+  OptionGroup running_{"Retries and limits",
+                       {task_retries_,
+                        task_retry_interval_,
+                        subgraph_retries_,
+                        at_least(1, {"--concurrency", "N", &a_.concurrency, "Operations at once"}),
+                        {"--wait-after-fail", "SECONDS", &a_.wait_after_fail,
+                         "For other branches after a failure; 600 by default"},
+                        shutdown_grace_,
+                        verbose_}};
+
+  Option data_dir_{"--data-dir", "DIR", &a_.data_dir, "The store; ~/.local/state/tutti by default"};
+  Option plugins_dir_{"--plugins-dir", "DIR", &a_.plugins_dir,
+                      "Executors to load (TUTTI_PLUGINS_DIR)"};
+  OptionGroup store_{
+      "Store",
+      {data_dir_,
+       not_with("--data-dir", {"--url", "URL", &a_.url, "Use a daemon instead (TUTTI_URL)"}),
+       plugins_dir_}};
+};
+
+}  // namespace
+
+Command program(Arguments& arguments) {
+  return {.name = "tutti",
+          .summary = "Turns a blueprint into running infrastructure, and back.",
+          .subcommands = Table{arguments}.commands()};
 }
 
 }  // namespace tutti::cli

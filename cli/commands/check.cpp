@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.hpp"
+#include "cli/local/executors.hpp"
 #include "cli/local/setup.hpp"
 #include "cli/local/source.hpp"
 #include "cli/local/values.hpp"
@@ -26,8 +27,8 @@ struct Checked {
 
 ParseResult parse(const Arguments& arguments) {
   const Source source{arguments.path, arguments.main_file};
-  const Registry registry = load_registry(arguments);
-  ParseOptions options = parse_options(import_settings(arguments), registry);
+  const Registry registry = load_registry(arguments, {});
+  ParseOptions options = parse_options(import_settings(arguments), registry, import_cache());
   if (!source.is_archive()) return parse_blueprint(source.main_file(), options);
   options.root = source.folder();
   ParseResult result = parse_blueprint(source.main_file(), options);

@@ -5,12 +5,7 @@
 #include "cli/environment.hpp"
 #include "core/error.hpp"
 #include "engine/yaml/read_value.hpp"
-#include "plugins/diamond/plugin.hpp"
-#include "plugins/gcp/plugin.hpp"
-#include "plugins/occi/plugin.hpp"
-#include "plugins/openstack/plugin.hpp"
-#include "plugins/sdk/loader.hpp"
-#include "plugins/vcloud/plugin.hpp"
+#include "plugins/ssh/known_hosts.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -32,31 +27,57 @@ OrderedMap<Path> read_import_map(const Path& file) {
   return import_map;
 }
 
+/// `tutti` under an XDG base folder; empty if the user has no home.
+Path user_folder(const char* variable, const char* under_home) {
+  if (const Path base = environment(variable); base.is_absolute()) return base / "tutti";
+  if (const Path home = environment("HOME"); home.is_absolute()) return home / under_home / "tutti";
+  return {};
+}
+
 }  // namespace
 
 Path data_folder(const Arguments& arguments) {
   if (!arguments.data_dir.empty()) return std::filesystem::absolute(arguments.data_dir);
-  if (const Path state = environment("XDG_STATE_HOME"); state.is_absolute()) return state / "tutti";
-  if (const Path home = environment("HOME"); home.is_absolute()) return home / ".local/state/tutti";
+  if (Path folder = user_folder("XDG_STATE_HOME", ".local/state"); !folder.empty()) return folder;
   throw invalid("neither XDG_STATE_HOME nor HOME is set: name a data folder with --data-dir");
 }
 
-ImportSettings import_settings(const Arguments& arguments) {
-  ImportSettings settings{.offline = arguments.offline, .allow_private_addresses = true};
+Path import_cache() {
+  const Path folder = user_folder("XDG_CACHE_HOME", ".cache");
+  return folder.empty() ? folder : folder / "imports";
+}
+
+ImportSettings import_settings(const Arguments& arguments, bool for_daemon) {
+  ImportSettings settings{.offline = arguments.offline,
+                          .allow_private_addresses = !for_daemon,
+                          .allowed_networks = arguments.allowed_import_networks};
   if (!arguments.import_map.empty()) settings.import_map = read_import_map(arguments.import_map);
   return settings;
 }
 
-Registry load_registry(const Arguments& arguments) {
-  Registry registry;
-  for (const auto plugin :
-       {openstack_plugin, gcp_plugin, vcloud_plugin, occi_plugin, diamond_plugin}) {
-    registry.add(plugin());
+Duration shutdown_grace(const Arguments& arguments) {
+  return arguments.shutdown_grace ? from_seconds(*arguments.shutdown_grace)
+                                  : ManagerSettings{}.shutdown_grace;
+}
+
+ManagerSettings manager_settings(const Arguments& arguments, ManagerSettings::Role role) {
+  ManagerSettings settings{
+      .data_folder = data_folder(arguments),
+      .role = role,
+      .imports = import_settings(arguments, role == ManagerSettings::Role::daemon),
+      .secret_key = environment("TUTTI_SECRET_KEY"),
+      .shutdown_grace = shutdown_grace(arguments)};
+  settings.on_host_deleted = [keys = KnownHosts{settings.data_folder}](InstanceContext& host) {
+    keys.forget_instance(host);
+  };
+  // A command also sends these with its request; here they reach its components' executions too.
+  settings.task_retries = arguments.task_retries.value_or(settings.task_retries);
+  settings.subgraph_retries = arguments.subgraph_retries.value_or(settings.subgraph_retries);
+  settings.concurrency = arguments.concurrency.value_or(settings.concurrency);
+  if (arguments.task_retry_interval) {
+    settings.task_retry_interval = from_seconds(*arguments.task_retry_interval);
   }
-  const std::string named =
-      arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;
-  load_plugins(named.empty() ? default_plugins_folder() : Path{named}, registry);
-  return registry;
+  return settings;
 }
 
 }  // namespace tutti::cli

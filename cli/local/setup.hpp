@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "plugins/sdk/registry.hpp"
 #include "workflows/manager/settings.hpp"
 
 // What the options mean for work that is done in this process.
@@ -10,10 +9,15 @@ namespace tutti::cli {
 
 [[nodiscard]] Path data_folder(const Arguments& arguments);
 
-/// The user's own commands may import from any address that the user can reach.
-[[nodiscard]] ImportSettings import_settings(const Arguments& arguments);
+/// Where `validate` and `plan`, which have no store, keep what they fetch. Empty if nowhere.
+[[nodiscard]] Path import_cache();
 
-/// The executors that are built in, and those in the plugins folder.
-[[nodiscard]] Registry load_registry(const Arguments& arguments);
+/// A daemon refuses private addresses. A user's own command may use any that the user can reach.
+[[nodiscard]] ImportSettings import_settings(const Arguments& arguments, bool for_daemon = false);
+
+[[nodiscard]] Duration shutdown_grace(const Arguments& arguments);
+
+[[nodiscard]] ManagerSettings manager_settings(const Arguments& arguments,
+                                               ManagerSettings::Role role);
 
 }  // namespace tutti::cli

@@ -5,13 +5,12 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/archive/archive.hpp"
+#include "engine/archive/rules.hpp"
 
 namespace tutti::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t max_file_size = std::size_t{1} << 30;
 
 bool has_extension(const Path& path, const std::vector<std::string>& extensions) {
   return contains(extensions, ascii_lower(path.extension().native()));
@@ -21,7 +20,7 @@ bool has_extension(const Path& path, const std::vector<std::string>& extensions)
 std::optional<std::string> read_archive(const Path& path) {
   // A pipe can be read only once, and that is for the parser to do.
   if (has_extension(path, {".yaml", ".yml"}) || !fs::is_regular_file(path)) return std::nullopt;
-  std::string bytes = read_file(path, max_file_size);
+  std::string bytes = read_file(path, max_archive_size);
   if (archive_type(bytes) || has_extension(path, {".zip", ".tar", ".gz", ".tgz", ".bz2"})) {
     return bytes;
   }

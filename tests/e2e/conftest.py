@@ -10,6 +10,7 @@ from support.daemon import Daemon  # noqa: E402
 from support.hosted import hosted  # noqa: E402, F401
 from support.program import BINARY, Tutti  # noqa: E402
 from support.sshd import new_sshd, sshd  # noqa: E402, F401
+from support.shop import Shop  # noqa: E402
 
 HEADER = """\
 tosca_definitions_version: cloudify_dsl_1_5
@@ -65,3 +66,8 @@ def client(request, tutti):
     if request.param == "url":
         tutti.env |= request.getfixturevalue("daemon").client_env
     return tutti
+
+
+@pytest.fixture
+def shop(blueprint, tmp_path):
+    return Shop(blueprint, tmp_path / "marks")

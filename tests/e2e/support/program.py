@@ -67,6 +67,7 @@ class Tutti:
     """Calls run in `folder`, and use the scratch store `data` unless they name another."""
 
     def __init__(self, folder, private_folder):
+        self.binary = BINARY
         self.folder = folder
         self.data = private_folder / "state/tutti"
         self.family = Family()

@@ -1,0 +1,54 @@
+#include "cli/client/remote.hpp"
+
+#include <memory>
+
+#include <sodium.h>
+
+#include "cli/environment.hpp"
+#include "core/text.hpp"
+#include "plugins/common/http_client.hpp"
+
+namespace tutti::cli {
+namespace {
+
+std::string base64(std::string_view bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                    bytes.size(), sodium_base64_VARIANT_ORIGINAL);
+  text.pop_back();  // The terminating NUL.
+  return text;
+}
+
+http::Headers with_credentials(http::Headers headers) {
+  if (const std::string token = environment("TUTTI_TOKEN"); !token.empty()) {
+    headers.set("authentication-token", std::string{trim(token)});
+  } else if (const std::string password = environment("TUTTI_PASSWORD"); !password.empty()) {
+    const std::string user = environment("TUTTI_USERNAME");
+    headers.set("authorization",
+                "Basic " + base64((user.empty() ? "admin" : user) + ":" + password));
+  }
+  return headers;
+}
+
+/// Takes what people paste: no scheme, a final slash, or the API's prefix.
+std::string origin_of(std::string_view url) {
+  for (const std::string_view suffix : {"/", "/api/v3.1"}) {
+    if (url.ends_with(suffix)) url.remove_suffix(suffix.size());
+  }
+  return (contains(url, "://") ? "" : "http://") + std::string{url};
+}
+
+}  // namespace
+
+http::Handler remote_handler(const std::string& url) {
+  return [connection = std::make_shared<HttpClient>(),
+          origin = origin_of(url)](const http::Request& request) {
+    HttpReply reply = connection->send({.method = request.method,
+                                        .url = origin + request.target,
+                                        .headers = with_credentials(request.headers),
+                                        .body = request.body});
+    return http::Response{reply.status, std::move(reply.headers), std::move(reply.body)};
+  };
+}
+
+}  // namespace tutti::cli

@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include "cli/client/client.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/local/setup.hpp"
+#include "cli/parser.hpp"
+#include "cli/terminal/output.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "plugins/ssh/known_hosts.hpp"
+
+namespace tutti::cli {
+namespace {
+
+KnownHosts known_hosts(const Arguments& arguments) {
+  if (!daemon_url(arguments).empty()) {
+    throw WrongCall{
+        "TUTTI_URL is set, but host keys are not served by the API: run this on the daemon's "
+        "machine, with its --data-dir"};
+  }
+  return KnownHosts{data_folder(arguments)};
+}
+
+}  // namespace
+
+int list_hosts(const Arguments& arguments) {
+  List items;
+  Lines rows;
+  for (const auto& [host, bastion, key_type, key] : known_hosts(arguments).list()) {
+    items.emplace_back(
+        Map{{"host", host}, {"bastion", bastion}, {"key_type", key_type}, {"key", key}});
+    rows.push_back(
+        {{host, Style::bold}, {bastion.empty() ? "-" : bastion}, {key_type + " " + key}});
+  }
+  if (arguments.json) {
+    out().print_json(items);
+  } else {
+    out().print(table({"HOST", "BASTION", "KEY"}, std::move(rows)));
+  }
+  return exit_success;
+}
+
+int forget_host(const Arguments& arguments) {
+  const std::size_t count = known_hosts(arguments).forget(arguments.name);
+  if (count == 0) throw not_found("a key of host", arguments.name);
+  if (arguments.json) {
+    out().print_json(Map{{"host", arguments.name}, {"forgotten", count}});
+  } else {
+    out().print(fmt::format("Forgot {} of {}.", count_of(count, "key"), arguments.name));
+  }
+  return exit_success;
+}
+
+}  // namespace tutti::cli

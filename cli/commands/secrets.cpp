@@ -1,0 +1,100 @@
+#include <cstdio>
+
+#include <unistd.h>
+
+#include <fmt/format.h>
+
+#include "cli/client/client.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/parser.hpp"
+#include "cli/terminal/output.hpp"
+#include "cli/views/names.hpp"
+#include "core/error.hpp"
+#include "core/utf8.hpp"
+
+namespace tutti::cli {
+namespace {
+
+constexpr std::size_t max_secret_size = std::size_t{1} << 20;
+
+std::string read_standard_input() {
+  if (::isatty(STDIN_FILENO) == 1) {
+    const char* typed = ::getpass("Value: ");
+    if (typed == nullptr) throw system_failure("read the secret");
+    return typed;
+  }
+  // Not /dev/stdin, which cannot be opened when it is a socket or another user's pipe.
+  std::string value(max_secret_size + 1, '\0');
+  value.resize(std::fread(value.data(), 1, value.size(), stdin));
+  if (value.size() > max_secret_size) {
+    throw invalid(fmt::format("the secret is larger than the limit of {} bytes", max_secret_size));
+  }
+  // `echo` ends a password with a line feed that is no part of it. A key's last one is.
+  if (!value.empty() && value.find('\n') == value.size() - 1) {
+    value.resize(value.size() - (value.ends_with("\r\n") ? 2 : 1));
+  }
+  return value;
+}
+
+std::string value_to_set(const Arguments& arguments) {
+  std::string value = arguments.secret_value  ? *arguments.secret_value
+                      : arguments.secret_file ? read_file(*arguments.secret_file, max_secret_size)
+                                              : read_standard_input();
+  if (to_printable_utf8(value) != value) {
+    throw invalid("a secret must be UTF-8 text: encode other data first, as with base64");
+  }
+  return value;
+}
+
+int confirm(const Arguments& arguments, std::string_view verb) {
+  if (arguments.json) {
+    out().print_json(Map{{"key", arguments.name}});
+  } else {
+    out().print(fmt::format("{} secret '{}'.", verb, arguments.name));
+  }
+  return exit_success;
+}
+
+}  // namespace
+
+int set_secret(const Arguments& arguments) {
+  Map request{{"value", value_to_set(arguments)}, {"update_if_exists", true}};
+  if (arguments.hidden) request.set("is_hidden_value", true);
+  Client{arguments}.put(path_of("secrets", arguments.name), request);
+  return confirm(arguments, "Set");
+}
+
+int get_secret(const Arguments& arguments) {
+  const Value secret = Client{arguments}.get(path_of("secrets", arguments.name));
+  const std::string value = as_text(secret["value"]);
+  if (arguments.json) {
+    out().print_json(secret);
+  } else {
+    // A pipe or a file gets the very bytes.
+    const std::string shown = ::isatty(STDOUT_FILENO) == 1 ? harmless(value) : value;
+    out().write(shown.ends_with('\n') ? shown : shown + '\n');
+  }
+  return exit_success;
+}
+
+int list_secrets(const Arguments& arguments) {
+  const List secrets = Client{arguments}.list("/secrets", {{"_sort", "key"}});
+  if (arguments.json) {
+    out().print_json(secrets);
+    return exit_success;
+  }
+  Lines rows;
+  for (const Value& secret : secrets) {
+    rows.push_back(
+        {{secret["key"].as_string(), Style::bold}, {local_time(secret["updated_at"], "%F %R")}});
+  }
+  out().print(table({"SECRET", "UPDATED"}, std::move(rows)));
+  return exit_success;
+}
+
+int delete_secret(const Arguments& arguments) {
+  Client{arguments}.remove(path_of("secrets", arguments.name));
+  return confirm(arguments, "Deleted");
+}
+
+}  // namespace tutti::cli

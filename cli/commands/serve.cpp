@@ -1,0 +1,87 @@
+#include "api/serve.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "cli/commands/commands.hpp"
+#include "cli/environment.hpp"
+#include "cli/local/executors.hpp"
+#include "cli/local/setup.hpp"
+#include "cli/parser.hpp"
+#include "cli/terminal/output.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+
+namespace tutti::cli {
+namespace {
+
+/// Splits "db=4" or "localhost:80" at the last `separator`; nothing if that gives no name and
+/// number.
+template <typename Number>
+std::optional<std::pair<std::string, Number>> name_and_number(std::string_view text,
+                                                              char separator) {
+  const std::size_t at = text.rfind(separator);
+  if (at == std::string_view::npos || at == 0) return std::nullopt;
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data() + at + 1, end, number);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return std::pair{std::string{text.substr(0, at)}, number};
+}
+
+api::ServeOptions serve_options(const Arguments& arguments) {
+  const auto address = name_and_number<std::uint16_t>(arguments.listen, ':');
+  if (!address) {
+    throw WrongCall{fmt::format("--listen takes HOST:PORT, such as 127.0.0.1:8080, not '{}'",
+                                arguments.listen)};
+  }
+  api::ServeOptions options{.host = address->first, .port = address->second};
+  if (options.host.starts_with('[') && options.host.ends_with(']')) {
+    options.host = options.host.substr(1, options.host.size() - 2);
+  }
+  if (std::string password = environment("TUTTI_ADMIN_PASSWORD"); !password.empty()) {
+    options.admin_password = std::move(password);
+  }
+  options.on_password_written = [](const Path& file) {
+    out().print("The password of the user 'admin' is in " + file.string());
+  };
+  options.on_listening = [](const std::string& url) { out().print("Listening on " + url); };
+  return options;
+}
+
+OrderedMap<int> executor_limits(const Strings& texts, const Registry& registry) {
+  Strings known;
+  for (const Plugin& plugin : registry.plugins()) known.push_back(plugin.name);
+  OrderedMap<int> limits;
+  for (const std::string& text : texts) {
+    const auto limit = name_and_number<int>(text, '=');
+    if (!limit || limit->second < 1) {
+      throw WrongCall{
+          fmt::format("--executor-concurrency takes PLUGIN=N, such as script=8, not '{}'", text)};
+    }
+    if (!contains(known, limit->first)) {
+      throw WrongCall{fmt::format("--executor-concurrency: there is no plugin '{}'; there are {}",
+                                  limit->first, join(known, ", "))};
+    }
+    limits.set(limit->first, limit->second);
+  }
+  return limits;
+}
+
+}  // namespace
+
+int serve(const Arguments& arguments) {
+  const api::ServeOptions options = serve_options(arguments);
+  ManagerSettings settings = manager_settings(arguments, ManagerSettings::Role::daemon);
+  Registry registry = load_registry(arguments, settings);
+  settings.executor_concurrency = executor_limits(arguments.executor_concurrency, registry);
+  settings.execution_concurrency =
+      arguments.execution_concurrency.value_or(settings.execution_concurrency);
+  set_log_level(arguments.verbose ? LogLevel::debug : LogLevel::info);
+  Manager manager{std::move(settings), std::move(registry)};
+  api::serve(manager, options);
+  return exit_success;
+}
+
+}  // namespace tutti::cli

@@ -1,0 +1,121 @@
+#include "cli/client/blueprints.hpp"
+#include "cli/client/executions.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/parser.hpp"
+#include "cli/terminal/output.hpp"
+#include "cli/views/diff.hpp"
+#include "cli/workflow/session.hpp"
+
+namespace tutti::cli {
+namespace {
+
+/// The blueprint to move to: PATH, once uploaded, or else the one that the deployment has.
+class Target {
+ public:
+  Target(Client& client, const Arguments& arguments) {
+    const GivenValues given{arguments.inputs};
+    const Value deployment =
+        client.get(path_of("deployments", arguments.deployment), {{"_include", "blueprint_id"}});
+    if (arguments.path.empty()) {
+      blueprint_ = client.get(path_of("blueprints", deployment["blueprint_id"].as_string()));
+    } else {
+      const bool is_named = arguments.blueprint_id && !arguments.preview;
+      const Upload& upload = upload_.emplace(
+          client, package_.emplace(arguments),
+          is_named ? *arguments.blueprint_id : new_blueprint_id(arguments.deployment));
+      upload.print_warnings();
+      blueprint_ = upload.blueprint();
+    }
+    inputs_ = typed_inputs(given, blueprint_);
+  }
+
+  [[nodiscard]] const Value& blueprint() const { return blueprint_; }
+  [[nodiscard]] const Map& inputs() const { return inputs_; }
+
+  void keep() {
+    if (upload_) upload_->keep();
+  }
+
+ private:
+  std::optional<Package> package_;
+  std::optional<Upload> upload_;
+  Value blueprint_;
+  Map inputs_;
+};
+
+std::string initiate_path(const Arguments& arguments) {
+  return path_of("deployment-updates", arguments.deployment) + "/update/initiate";
+}
+
+Map request_for(const Target& target, const Arguments& arguments) {
+  Map request{{"blueprint_id", target.blueprint()["id"]},
+              {"inputs", target.inputs()},
+              {"preview", arguments.preview},
+              {"reinstall_list", arguments.reinstall},
+              {"skip_install", arguments.skip_install},
+              {"skip_uninstall", arguments.skip_uninstall},
+              {"skip_reinstall", arguments.skip_reinstall},
+              {"skip_drift_check", arguments.skip_drift_check},
+              {"skip_heal", arguments.skip_heal},
+              {"force_reinstall", arguments.force_reinstall},
+              {"install_first", arguments.install_first},
+              {"ignore_failure", arguments.ignore_failure}};
+  if (arguments.runtime_only_evaluation) request.set("runtime_only_evaluation", true);
+  return request;
+}
+
+/// Whether `execution` is an update to the same blueprint and inputs, with the same flags.
+bool is_same_update(Client& client, const Value& execution, const Target& target,
+                    const Map& request) {
+  const List updates =
+      client.list("/deployment-updates", {{"execution_id", execution["id"].as_string()}});
+  if (updates.empty()) return false;
+  for (const auto& [name, value] : target.inputs()) {
+    if (updates[0]["new_inputs"][name] != value) return false;
+  }
+  for (const auto& [name, value] : request) {
+    const bool is_flag = value.is_bool() || value.is_list();
+    if (is_flag && value.truthy() && execution["parameters"][name] != value) return false;
+  }
+  const Value before =
+      client.get(path_of("blueprints", updates[0]["new_blueprint_id"].as_string()));
+  return before["digest"] == target.blueprint()["digest"] &&
+         before["plan"] == target.blueprint()["plan"];
+}
+
+int preview(const Arguments& arguments) {
+  Client client{arguments};
+  const Target target{client, arguments};
+  const Value update = client.post(initiate_path(arguments), request_for(target, arguments));
+  if (arguments.json) {
+    out().print_json(update);
+  } else {
+    out().print(preview_lines(update));
+  }
+  return exit_success;
+}
+
+Value run_update(Session& session, const Arguments& arguments) {
+  Client& client = session.client();
+  Target target{client, arguments};
+  const Map request = request_for(target, arguments);
+  const std::optional<Value> unfinished = session.left_unfinished("update");
+  if (unfinished && is_same_update(client, *unfinished, target, request)) {
+    return session.resume(*unfinished);
+  }
+  const Value update = session.submit(initiate_path(arguments), request);
+  target.keep();
+  return session.watch(client.get(path_of("executions", update["execution_id"].as_string())));
+}
+
+}  // namespace
+
+int update(const Arguments& arguments) {
+  if (arguments.preview) return preview(arguments);
+  Session session{arguments};
+  const Value execution = run_update(session, arguments);
+  if (has_succeeded(execution)) delete_unused_blueprints(session.client(), arguments.deployment);
+  return session.finish(execution);
+}
+
+}  // namespace tutti::cli

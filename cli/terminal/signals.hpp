@@ -1,0 +1,15 @@
+#pragma once
+
+namespace tutti::cli {
+
+/// From now on these signals are counted, and do not end the program. The third of a kind still
+/// does, for when nothing else helps.
+void count_stop_signals();
+
+/// SIGINT: Ctrl-C.
+[[nodiscard]] int interrupts();
+
+/// SIGTERM, and SIGHUP unless that is ignored.
+[[nodiscard]] int terminations();
+
+}  // namespace tutti::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/arguments.hpp"
+
+namespace tutti::cli {
+
+/// `text` as one word for a shell.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
+/// "tutti COMMAND -d NAME", with the options that lead to the same store, ready to be pasted.
+[[nodiscard]] std::string suggest(const Arguments& arguments, std::string_view command);
+
+}  // namespace tutti::cli
