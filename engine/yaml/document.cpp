@@ -11,6 +11,7 @@
 
 #include "core/text.hpp"
 #include "core/utf8.hpp"
+#include "engine/yaml/scalar_text.hpp"
 #include "engine/yaml/syntax_error.hpp"
 #include "engine/yaml/tree_builder.hpp"
 
@@ -49,6 +50,14 @@ std::string repair(const std::string& scalar) {
                                                         : point);
   }
   return repaired;
+}
+
+/// yaml-cpp drops blank lines from the end of some scalars.
+void restore_final_line_breaks(std::string& scalar, std::string_view text, std::size_t offset) {
+  const std::size_t last = scalar.find_last_not_of('\n');
+  if (last == std::string::npos || !scalar.ends_with('\n')) return;
+  const std::size_t size = last + 1 + final_line_breaks(text, skip_anchor_and_tag(text, offset));
+  scalar.resize(std::max(scalar.size(), size), '\n');
 }
 
 /// yaml-cpp scans all of a bracketed value before it reports any, at a high cost for each token.
@@ -96,7 +105,9 @@ class Handler : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    builder_.add_scalar(start(mark, tag, anchor), repair(value));
+    std::string text = repair(value);
+    restore_final_line_breaks(text, source_.text(), offset_of(mark));
+    builder_.add_scalar(start(mark, tag, anchor), std::move(text));
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {

@@ -6,29 +6,24 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/yaml/scalar_text.hpp"
 
 namespace tutti::yaml {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-std::size_t closing_quote(std::string_view text, std::size_t opening) {
-  const char quote = text[opening];
-  for (std::size_t at = opening + 1; at < text.size(); ++at) {
-    const bool escape = quote == '"' ? text[at] == '\\' : text.substr(at, 2) == "''";
-    if (escape) {
-      ++at;
-    } else if (text[at] == quote) {
-      return at;
-    }
-  }
-  return npos;
-}
-
 /// Tells a quote that opens a scalar from one inside a plain scalar.
 bool starts_value(std::string_view text, std::size_t offset) {
   const std::size_t before = text.substr(0, offset).find_last_not_of(" \t");
   return before == npos || contains("\n:-[{,", text.substr(before, 1));
+}
+
+/// Whether the quote that seems to close the one at `opening` is on a later line and followed by
+/// text.
+bool opens_later_value(std::string_view text, std::size_t opening, std::size_t closing) {
+  return contains(text.substr(opening, closing - opening), "\n") &&
+         !contains(" \t\n,:]}", text.substr(closing + 1, 1));
 }
 
 /// An open quote runs to the end of the file, or up to the quote that opens some later value.
@@ -44,8 +39,10 @@ void blame_open_quote(const Source& source, const SyntaxError& error) {
       at = text.find('\n', at);
     } else if ((text[at] == '"' || text[at] == '\'') && starts_value(text, at)) {
       const std::size_t end = closing_quote(text, at);
-      const bool ends_near_error = at < line_start && end >= line_start && end <= error.offset;
-      if (in_scalar ? end > error.offset : ends_near_error) {
+      const bool reaches_error = in_scalar
+                                     ? end > error.offset
+                                     : at < line_start && end >= line_start && end <= error.offset;
+      if (reaches_error || (end != npos && opens_later_value(text, at, end))) {
         source.reject(at, "this quote is never closed",
                       fmt::format("add the closing {}", text[at]));
       }
@@ -70,9 +67,10 @@ void blame_indentation(const Source& source, std::size_t offset) {
 
 void blame_open_bracket(const Source& source, const SyntaxError& error) {
   if (!error.message.ends_with("flow not found") && error.message != "illegal flow end") return;
-  const std::size_t at = source.text().find_first_of("[{", error.open_node);
-  if (at >= error.offset) return;
+  const std::size_t at = skip_anchor_and_tag(source.text(), error.open_node);
   const char bracket = source.text()[at];
+  if (bracket != '[' && bracket != '{')
+    source.reject(error.offset, "the brackets here do not match");
   throw Rejection{
       {{.where = source.span(at),
         .message = fmt::format("this '{}' is not closed", bracket),
@@ -113,6 +111,7 @@ void reject_syntax(const Source& source, const SyntaxError& error) {
   const std::size_t last = source.text().size() - 1;
   within.offset = std::min(error.offset, last);
   within.last_node = std::min(error.last_node, last);
+  within.open_node = std::min(error.open_node, last);
   blame_open_quote(source, within);
   blame_open_bracket(source, within);
   blame_indentation(source, within.offset);

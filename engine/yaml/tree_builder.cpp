@@ -9,6 +9,7 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "engine/yaml/scalar_text.hpp"
 
 namespace tutti::yaml {
 namespace {
@@ -26,16 +27,6 @@ std::string short_tag(std::string_view tag) {
 [[noreturn]] void reject_tag(const Source& source, const TreeBuilder::Start& start) {
   source.reject(start.offset, fmt::format("unknown tag '{}' for this value", short_tag(start.tag)),
                 "text that begins with '!' needs quotes");
-}
-
-/// A node starts at its anchor or tag, but a caret belongs under its text.
-std::size_t skip_anchor_and_tag(std::string_view text, std::size_t offset) {
-  while (offset < text.size() && (text[offset] == '&' || text[offset] == '!')) {
-    const std::size_t next = text.find_first_not_of(" \t", text.find_first_of(" \t\n", offset));
-    if (next == std::string_view::npos || text[next] == '\n') break;
-    offset = next;
-  }
-  return offset;
 }
 
 bool is_merge_key(const Node& key) {

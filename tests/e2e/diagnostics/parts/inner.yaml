@@ -1,0 +1,3 @@
+node_types:
+  service: {}
+  cache: {interface: {}}

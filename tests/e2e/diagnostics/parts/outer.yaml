@@ -1,0 +1,2 @@
+imports:
+  - inner.yaml
