@@ -45,6 +45,6 @@ for target in "${targets[@]}"; do
   fi
   "$build/bin/fuzz_$target" -max_total_time="$seconds" -max_len=8192 -timeout=60 \
     -dict="$root/tests/fuzz/words.dict" -artifact_prefix="$build/findings/$target-" \
-    -verbosity=0 -print_final_stats=1 "$corpus" "${@:3}"
+    -verbosity=0 -print_funcs=0 -print_final_stats=1 "$corpus" "${@:3}"
   echo "$target: nothing found in $seconds s"
 done

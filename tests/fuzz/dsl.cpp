@@ -46,6 +46,8 @@ void fuzz(std::string_view bytes) {
   std::vector<std::string> texts = split(bytes, "\n#next\n");
   texts.resize(file_names.size());
   for (std::size_t i = 0; i < texts.size(); ++i) {
+    // Overwriting a file makes ext4 flush it.
+    std::filesystem::remove(scratch.path() / file_names[i]);
     write_file(scratch.path() / file_names[i], texts[i]);
   }
 

@@ -83,12 +83,17 @@ def meaning(value, path=()):
     }
 
 
+def as_json(value):
+    """For comparing, since to Python False is 0."""
+    return json.dumps(value, sort_keys=True)
+
+
 def differences(ours, theirs, path=""):
     if isinstance(ours, dict) and isinstance(theirs, dict):
         for key in sorted({*ours, *theirs}):
             pair = ours.get(key, "(absent)"), theirs.get(key, "(absent)")
             yield from differences(*pair, f"{path}/{key}" if path else key)
-    elif json.dumps(ours) != json.dumps(theirs):  # To Python, False is 0.
+    elif as_json(ours) != as_json(theirs):
         yield path, f"{path}: ours is {ours!r}, theirs is {theirs!r}"
 
 
