@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "plugins/script/environment.hpp"
 
 namespace tutti {
 namespace {
@@ -22,8 +23,10 @@ using namespace std::chrono_literals;
 
 constexpr auto patience = 30s;
 
-/// With an empty environment, which leaves it none of Tutti's credentials to show.
-pid_t spawn_runner(std::string program, std::string folder, const FileDescriptor& errors) {
+pid_t spawn_runner(const std::string& program, const std::string& folder,
+                   const FileDescriptor& errors) {
+  const Strings arguments{program, folder};
+  const Strings environment = to_environment(inherited_variables());
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_adddup2(&actions, errors.get(), STDERR_FILENO);
@@ -32,11 +35,9 @@ pid_t spawn_runner(std::string program, std::string folder, const FileDescriptor
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
 
-  const std::array<char*, 3> arguments{program.data(), folder.data(), nullptr};
-  const std::array<char*, 1> environment{nullptr};
   pid_t pid = 0;
-  const int error = ::posix_spawn(&pid, program.c_str(), &actions, &attributes, arguments.data(),
-                                  environment.data());
+  const int error = ::posix_spawn(&pid, program.c_str(), &actions, &attributes,
+                                  pointers_to(arguments).data(), pointers_to(environment).data());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   errno = error;

@@ -27,4 +27,12 @@ std::string describe(const ProcessExit& exit) {
   return "was ended because tutti-runner went away";
 }
 
+std::vector<char*> pointers_to(const Strings& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 }  // namespace tutti

@@ -58,4 +58,7 @@ struct ProcessExit {
 /// "exited with status 3", "was killed by signal 9 (SIGKILL)", "timed out"
 [[nodiscard]] std::string describe(const ProcessExit& exit);
 
+/// As exec takes them: ended by a null, and valid as long as `texts` is.
+[[nodiscard]] std::vector<char*> pointers_to(const Strings& texts);
+
 }  // namespace tutti

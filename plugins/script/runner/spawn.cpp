@@ -43,14 +43,6 @@ FileDescriptor open_pipe(FileDescriptor& read_end) {
   return FileDescriptor{ends[1]};
 }
 
-std::vector<char*> pointers_to(const Strings& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 /// All that the child needs. It borrows the runner's memory, so it allocates nothing.
 struct Launch {
   const Ledger& ledger;

@@ -24,7 +24,9 @@ class ReadOnlyProperties(Properties):
     def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise NonRecoverableError("these properties are read-only")
 
-    __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = clear = popitem = update = _refuse
+    pop: Any = _refuse
+    setdefault: Any = _refuse
 
 
 def _differences(path: List[str], old: Dict[str, Any], new: Dict[str, Any]) -> Iterator[Change]:

@@ -1,0 +1,2 @@
+tutti_test(tutti_script)
+add_dependencies(plugins_script_test tutti_script_programs)
