@@ -12,7 +12,7 @@ namespace tutti::ctx {
 /// The words of one call, taken from left to right.
 class Words {
  public:
-  explicit Words(List words) : words_{std::move(words)} {}
+  explicit Words(List words) : words_(std::move(words)) {}
 
   [[nodiscard]] std::size_t left() const { return words_.size() - taken_; }
   [[nodiscard]] const Value& peek() const { return words_.at(taken_); }
