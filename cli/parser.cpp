@@ -46,8 +46,10 @@ void store(const Option& option, const std::vector<std::string>& texts) {
 
 CLI::Option* add(CLI::App& app, const Option& option) {
   if (auto* const* flag = std::get_if<bool*>(&option.target)) {
-    return app.add_flag_callback(
-        option.names, [flag] { **flag = true; }, option.help);
+    return app
+        .add_flag_callback(
+            option.names, [flag] { **flag = true; }, option.help)
+        ->option_text(" ");  // In place of the list of what it excludes.
   }
   const CLI::callback_t keep = [&option](const CLI::results_t& texts) {
     store(option, texts);
@@ -55,7 +57,8 @@ CLI::Option* add(CLI::App& app, const Option& option) {
   };
   CLI::Option* added = app.add_option(option.names, keep, option.help);
   added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->required(option.required);
-  return option.value.empty() ? added : added->option_text(option.value);
+  if (option.value.empty()) return added;
+  return added->option_text(option.value + (option.required ? " (required)" : ""));
 }
 
 const Command* find_subcommand(const Command& parent, std::string_view name) {
@@ -102,7 +105,7 @@ std::string explain_extra(const CLI::App& app, const Command& command, const std
 
 std::function<int()> answer(Output& output, std::string text, int status) {
   return [&output, text = std::move(text), status] {
-    output.print(trim(text));
+    output.print(replace_all(trim(text), "\n\n\n", "\n\n"));
     return status;
   };
 }

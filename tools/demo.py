@@ -97,7 +97,7 @@ def archive_of(folder: Path) -> bytes:
 
 def show(event: Any) -> None:
     kind = event.get("event_type")
-    if kind in ("sending_task", "task_started"):
+    if kind in ("task_started", "workflow_node_event"):
         return
     subject = event["node_instance_id"]
     if event["target_id"]:

@@ -126,7 +126,7 @@ int install(const Arguments& arguments) {
 }
 
 int uninstall(const Arguments& arguments) {
-  Session session{arguments};
+  Session session{arguments, arguments.keep || arguments.dry_run ? "resume" : "uninstall"};
   const Map parameters = session.parameters_for("uninstall");
   Value execution;
   if (const auto unfinished = session.left_unfinished("uninstall", parameters)) {

@@ -34,23 +34,21 @@ Source::Source(const Path& path, const std::string& main_name) {
   const fs::file_status status = fs::status(path, error);
   if (error) throw invalid(fmt::format("cannot open {}: {}", path.string(), error.message()));
 
-  if (fs::is_directory(status)) {
-    shown_as_ = folder_ = path;
-    main_file_ = find_main_file(folder_, main_name);
-  } else if (const auto archive = read_archive(path)) {
-    shown_as_ = path;
-    folder_ = unpacked_.emplace().path();
-    try {
-      unpack_archive(*archive, folder_);
-      main_file_ = find_main_file(folder_, main_name);
-    } catch (const Error& failure) {
-      throw invalid(fmt::format("{}: {}", path.string(),
-                                replace_all(failure.what(), folder_.native(), "the archive")));
-    }
-  } else {
+  const bool is_folder = fs::is_directory(status);
+  const std::optional<std::string> archive = is_folder ? std::nullopt : read_archive(path);
+  if (!is_folder && !archive) {
     shown_as_ = path.parent_path();
     folder_ = shown_as_.empty() ? "." : shown_as_;
     main_file_ = path;
+    return;
+  }
+  shown_as_ = path;
+  folder_ = archive ? unpacked_.emplace().path() : path;
+  try {
+    if (archive) unpack_archive(*archive, folder_);
+    main_file_ = find_main_file(folder_, main_name);
+  } catch (const Error& failure) {
+    throw invalid(fmt::format("{}: {}", path.string(), failure.what()));
   }
 }
 

@@ -29,15 +29,24 @@ Style style_of(const std::string& kind) {
   return Style::plain;
 }
 
+/// "Task failed 'TASK' [retry 1/3] -> cause" becomes "failed [retry 1/3]: cause".
+std::string without_task_name(const std::string& message) {
+  constexpr std::string_view start = "Task ";
+  const std::size_t open = message.find(" '");
+  const std::size_t close = open == std::string::npos ? open : message.find('\'', open + 2);
+  if (!message.starts_with(start) || close == std::string::npos || open < start.size())
+    return message;
+  std::string text = message.substr(start.size(), open - start.size()) + message.substr(close + 1);
+  if (const std::size_t arrow = text.find(" -> "); arrow != std::string::npos)
+    text.replace(arrow, 4, ": ");
+  return text;
+}
+
 std::string message_of(const Value& event, const std::string& kind, EventDetail detail) {
-  const std::string message = text_of(event["message"]);
-  if (detail == EventDetail::all) return message;
-  if (kind == "task_started") return "started";
-  if (kind == "task_succeeded") return "done";
-  if (kind == "task_failed" && detail < EventDetail::history) {
-    return message.substr(0, message.find('\n'));  // The script's lines have just been shown.
-  }
-  return message;
+  std::string message = text_of(event["message"]);
+  if (detail == EventDetail::all || !kind.starts_with("task_")) return message;
+  // A script's last lines have just been shown as its log.
+  return without_task_name(detail == EventDetail::history ? message : headline(message));
 }
 
 }  // namespace

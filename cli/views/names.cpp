@@ -35,6 +35,11 @@ std::string local_time(const Value& timestamp, const char* format) {
           std::strftime(text.data(), text.size(), format, localtime_r(&seconds, &fields))};
 }
 
+std::string headline(std::string_view message) {
+  const std::string_view line = message.substr(0, message.find('\n'));
+  return std::string{line.ends_with(':') ? line.substr(0, line.rfind("; ")) : line};
+}
+
 std::string as_text(const Value& value) {
   return value.is_string() ? value.as_string() : to_json(value);
 }

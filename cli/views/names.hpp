@@ -19,6 +19,9 @@ namespace tutti::cli {
 /// A timestamp in the local zone, as strftime's `format` has it.
 [[nodiscard]] std::string local_time(const Value& timestamp, const char* format);
 
+/// A message's first line, less a last clause that only introduces the next ones.
+[[nodiscard]] std::string headline(std::string_view message);
+
 /// A string as it is, and anything else as JSON.
 [[nodiscard]] std::string as_text(const Value& value);
 

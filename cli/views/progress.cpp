@@ -49,11 +49,12 @@ Line running_row(const Value& operation, Time now) {
 
 Line waiting_row(const Value& operation, Time now) {
   const Time due = parse_time(text_of(operation["retry_at"])).value_or(now);
-  const std::string cause = text_of(operation["message"]);
-  return row(
-      {"waiting", Style::yellow}, operation,
-      fmt::format("retry in {}, {}: {}", whole_seconds(std::chrono::ceil<seconds>(due - now)),
-                  attempt_of(operation), cause.substr(0, cause.find('\n'))));
+  const std::string delay = whole_seconds(std::chrono::ceil<seconds>(due - now));
+  const bool spends_attempt = operation["pending_since"].is_null();
+  return row({"waiting", Style::yellow}, operation,
+             (spends_attempt ? fmt::format("retry in {}, {}: ", delay, attempt_of(operation))
+                             : fmt::format("next look in {}: ", delay)) +
+                 headline(text_of(operation["message"])));
 }
 
 }  // namespace

@@ -36,8 +36,10 @@ std::int64_t last_event(Client& client, const Value& execution) {
 
 }  // namespace
 
-Session::Session(const Arguments& arguments)
-    : arguments_{arguments}, client_{arguments, Client::Purpose::workflows} {}
+Session::Session(const Arguments& arguments, std::string carry_on)
+    : arguments_{arguments},
+      carry_on_{std::move(carry_on)},
+      client_{arguments, Client::Purpose::workflows} {}
 
 Map Session::parameters_for(const std::string& workflow) {
   const GivenValues given{arguments_.parameters};
@@ -128,7 +130,7 @@ void Session::say(const std::string& message) {
 
 void Session::report(const Value& execution) {
   const std::string title = execution_title(execution);
-  const std::string how_to_resume = "\nTo resume: " + suggest(arguments_, "resume");
+  const std::string how_to_resume = "\nTo resume: " + suggest(arguments_, carry_on_);
   if (has_succeeded(execution)) {
     const auto operations = static_cast<std::size_t>(execution["finished_operations"].as_integer());
     narration(arguments_)

@@ -10,7 +10,8 @@ namespace tutti::cli {
 /// or resumes one gives the execution as it was last seen, having told the user how it ended.
 class Session {
  public:
-  explicit Session(const Arguments& arguments);
+  /// `carry_on` is the command that the user is told to resume with.
+  explicit Session(const Arguments& arguments, std::string carry_on = "resume");
 
   [[nodiscard]] Client& client() { return client_; }
 
@@ -44,6 +45,7 @@ class Session {
   void report(const Value& execution);
 
   const Arguments& arguments_;
+  std::string carry_on_;
   Time began_ = current_time();
   Client client_;
 };

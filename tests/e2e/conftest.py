@@ -9,8 +9,8 @@ pytest.register_assert_rewrite("support")
 from support.daemon import Daemon  # noqa: E402
 from support.hosted import hosted  # noqa: E402, F401
 from support.program import BINARY, Tutti  # noqa: E402
-from support.sshd import new_sshd, sshd  # noqa: E402, F401
 from support.shop import Shop  # noqa: E402
+from support.sshd import new_sshd, sshd  # noqa: E402, F401
 
 HEADER = """\
 tosca_definitions_version: cloudify_dsl_1_5

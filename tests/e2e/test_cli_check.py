@@ -181,7 +181,7 @@ def test_import_map_is_relative_to_its_file(tutti, blueprint, tmp_path):
     (tmp_path / "maps").mkdir()
     (tmp_path / "maps/mine.yaml").write_text("node_types: {Mine: {}}")
     (tmp_path / "maps/map.json").write_text('{"http://127.0.0.1:1/mine.yaml": "mine.yaml"}')
-    assert "offline" in tutti("validate", path, "--offline", status=1).stderr
+    assert "network" in tutti("validate", path, "--offline", status=1).stderr
     tutti("validate", path, "--offline", "--import-map", "maps/map.json")
     tutti("install", path, "-d", "x", "--offline", "--import-map", "maps/map.json")
 

@@ -25,7 +25,7 @@ def test_progress_shows_what_runs_and_what_waits(client, terminal, shop):
     install.ctrl_c()
     screen = install.wait(1).screen
     assert "█" not in screen and "waiting  " not in screen
-    assert len(re.findall(r"db_\w+ start: done", screen)) == 1
+    assert len(re.findall(r"db_\w+ start: succeeded", screen)) == 1
 
 
 def test_a_narrow_terminal_is_left_clean(terminal, shop):
