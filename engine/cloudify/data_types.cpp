@@ -67,8 +67,8 @@ std::size_t DataTypes::depth_of(const Schema& schema, const Item& written) const
       deepest = std::max(deepest, types_.at(field->declared.type).depth);
   }
   if (deepest < max_depth) return deepest + 1;
-  written.error(fmt::format("data types are nested deeper than the limit of {} levels", max_depth));
-  throw Report::GaveUp{};
+  written.give_up(
+      fmt::format("data types are nested deeper than the limit of {} levels", max_depth));
 }
 
 Schema DataTypes::read_schema(const Item& written, Schema parent) {

@@ -32,9 +32,8 @@ std::vector<Derivation> derivation_order(const Section& section, std::string_vie
     if (*derivation.parent == type || depths[*derivation.parent] == 0) {
       derivation = {.type = type, .complete = false};
     } else if (depths[type] += depths[*derivation.parent]; depths[type] > max_depth) {
-      section.entry(type).second.error(fmt::format(
+      section.entry(type).second.give_up(fmt::format(
           "types are derived from one another deeper than the limit of {} levels", max_depth));
-      throw Report::GaveUp{};
     }
   }
   return ordered;

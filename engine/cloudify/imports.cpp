@@ -210,11 +210,10 @@ void Imports::claim_namespace(const Unit& unit, bool whole_blueprint) {
 void Imports::add_unit(const Unit& unit, const Item& written) {
   weight_ += unit.root->weight;
   if (units_.size() > max_imports || weight_ > yaml::max_values) {
-    written.error(
+    written.give_up(
         units_.size() > max_imports
             ? fmt::format("the blueprint has more than the limit of {} imports", max_imports)
             : fmt::format("the imports hold more than the limit of {} values", yaml::max_values));
-    throw Report::GaveUp{};
   }
   loaded_.emplace(unit.location.id, unit.name_space);
   Unit& added = units_.emplace_back(unit);

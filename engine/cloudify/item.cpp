@@ -232,6 +232,11 @@ void Item::warn(std::string message, std::string hint, Notes notes) const {
   say(Severity::warning, std::move(message), std::move(hint), std::move(notes));
 }
 
+void Item::give_up(std::string message) const {
+  error(std::move(message));
+  throw Report::GaveUp{};
+}
+
 void Item::tell(const Problem& problem, Notes notes) const {
   say(problem.severity, problem.message, problem.hint, std::move(notes));
 }
@@ -264,10 +269,9 @@ Diagnostic::Note Item::note(std::string message) const {
 
 void Item::grow_plan(std::size_t weight) const {
   if (report().can_grow(weight)) return;
-  error(fmt::format(
+  give_up(fmt::format(
       "with its types' defaults filled in, the blueprint holds more than the limit of {} values",
       report().size_limit()));
-  throw Report::GaveUp{};
 }
 
 }  // namespace tutti::cloudify

@@ -84,6 +84,8 @@ class Item {
 
   void error(std::string message, std::string hint = {}, Notes notes = {}) const;
   void warn(std::string message, std::string hint = {}, Notes notes = {}) const;
+  /// An error that ends the reading, as one about a limit does.
+  [[noreturn]] void give_up(std::string message) const;
   void tell(const Problem& problem, Notes notes = {}) const;
   /// Each at the end of its path from here.
   void tell_all(const Problems& problems) const;

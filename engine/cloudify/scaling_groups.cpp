@@ -64,8 +64,9 @@ class Forest {
     const std::vector<std::size_t> inner_first = nesting.order("groups");
     if (report.error_count() > errors) return false;
     chains_.resize(inner_first.size());
-    return std::all_of(inner_first.rbegin(), inner_first.rend(),
-                       [this](std::size_t group) { return find_chain(group); });
+    std::for_each(inner_first.rbegin(), inner_first.rend(),
+                  [this](std::size_t group) { find_chain(group); });
+    return true;
   }
 
   /// A group multiplies whole containers, or nodes within one. So if its nodes lie in several
@@ -95,22 +96,23 @@ class Forest {
   /// What lies inside a member is multiplied with it already.
   void drop_contained_members() {
     std::set<std::string> dropped;
-    std::vector<std::optional<std::size_t>> grouped_container(placement_.spots.size());
+    std::vector<std::vector<std::size_t>> around(placement_.spots.size());
     for (const std::size_t node : placement_.order) {
-      if (const auto container = placement_.spots[node].container) {
-        grouped_container[node] =
-            chain_of(*container) != nullptr ? container : grouped_container[*container];
-      }
+      std::vector<std::size_t>& groups =
+          around[node];  // Those of its containers, and then its own.
+      if (const auto container = placement_.spots[node].container) groups = around[*container];
       const Chain* own = chain_of(node);
-      for (auto above = grouped_container[node]; own != nullptr && above;
-           above = grouped_container[*above]) {
-        const Chain& other = *chain_of(*above);
+      if (own == nullptr) continue;
+      for (const std::size_t group : groups) {
         const auto parting =
-            std::mismatch(own->begin(), own->end(), other.begin(), other.end()).first;
+            std::mismatch(own->begin(), own->end(), chains_[group].begin(), chains_[group].end())
+                .first;
         if (parting != own->begin())
           dropped.insert(parting == own->end() ? node_name(node) : name_of(*parting));
-        if (other == *own) break;  // That container has dealt with all above it.
       }
+      if (std::find(groups.begin(), groups.end(), own->back()) == groups.end())
+        groups.push_back(own->back());
+      check_depth(own->back(), groups.size());
     }
     for (auto& [name, group] : plan_.scaling_groups) {
       std::erase_if(group.members,
@@ -151,14 +153,17 @@ class Forest {
     return earlier == nullptr;
   }
 
-  bool find_chain(std::size_t group) {
+  void find_chain(std::size_t group) {
     if (const Membership* outer = memberships_.find(name_of(group)))
       chains_[group] = chains_[outer->group];
     chains_[group].push_back(group);
-    if (chains_[group].size() <= max_depth) return true;
-    groups_.at(name_of(group))
-        .error(fmt::format("groups are nested deeper than the limit of {} levels", max_depth));
-    return false;
+    check_depth(group, chains_[group].size());
+  }
+
+  void check_depth(std::size_t group, std::size_t depth) const {
+    if (depth > max_depth)
+      groups_.at(name_of(group))
+          .give_up(fmt::format("groups are nested deeper than the limit of {} levels", max_depth));
   }
 
   void report_apart(std::size_t stray, std::size_t other, std::size_t container) const {

@@ -54,10 +54,10 @@ std::string repair(const std::string& scalar) {
 
 /// yaml-cpp drops blank lines from the end of some scalars.
 void restore_final_line_breaks(std::string& scalar, std::string_view text, std::size_t offset) {
-  const std::size_t last = scalar.find_last_not_of('\n');
-  if (last == std::string::npos || !scalar.ends_with('\n')) return;
-  const std::size_t size = last + 1 + final_line_breaks(text, skip_anchor_and_tag(text, offset));
-  scalar.resize(std::max(scalar.size(), size), '\n');
+  if (!scalar.ends_with('\n') || trim(scalar).empty()) return;
+  const std::size_t kept = line_breaks_before(scalar, scalar.size());
+  scalar.append(std::max(final_line_breaks(text, skip_anchor_and_tag(text, offset)), kept) - kept,
+                '\n');
 }
 
 /// yaml-cpp scans all of a bracketed value before it reports any, at a high cost for each token.

@@ -7,12 +7,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-std::size_t line_breaks_before(std::string_view text, std::size_t end) {
-  const std::string_view before = text.substr(0, end);
-  const std::string_view blank = before.substr(before.find_last_not_of(" \t\n") + 1);
-  return static_cast<std::size_t>(std::count(blank.begin(), blank.end(), '\n'));
-}
-
 /// A block ends at the first line that is indented less than its first.
 std::size_t end_of_block(std::string_view text, std::size_t header) {
   std::size_t indent = 0;
@@ -47,6 +41,12 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
     }
   }
   return npos;
+}
+
+std::size_t line_breaks_before(std::string_view text, std::size_t end) {
+  const std::string_view before = text.substr(0, end);
+  const std::string_view blank = before.substr(before.find_last_not_of(" \t\n") + 1);
+  return static_cast<std::size_t>(std::count(blank.begin(), blank.end(), '\n'));
 }
 
 std::size_t final_line_breaks(std::string_view text, std::size_t offset) {

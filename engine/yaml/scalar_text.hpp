@@ -13,6 +13,9 @@ namespace tutti::yaml {
 /// The offset of the quote that closes the one at `opening`, or npos.
 [[nodiscard]] std::size_t closing_quote(std::string_view text, std::size_t opening);
 
+/// Those in the white space that leads up to `end`.
+[[nodiscard]] std::size_t line_breaks_before(std::string_view text, std::size_t end);
+
 /// How many line breaks a quoted scalar or a `>+` block at `offset` ends in, escapes aside; 0 for
 /// any other scalar.
 [[nodiscard]] std::size_t final_line_breaks(std::string_view text, std::size_t offset);
