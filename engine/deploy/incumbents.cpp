@@ -82,10 +82,10 @@ void Incumbents::enqueue(const Instance& instance, bool in_same_groups) {
   if (container != nullptr) parent = container->id;
   if (!in_same_groups) return regrouped_[key_of(instance.node, parent)].ids.push_back(instance.id);
 
-  for (auto group = instance.scaling_groups.rbegin(); group != instance.scaling_groups.rend();
-       ++group) {
-    if (ids_.insert(group->id).second) placed_[key_of(group->name, parent)].push_back(group->id);
-    parent = group->id;
+  for (std::size_t left = instance.scaling_groups.size(); left > 0; --left) {
+    const GroupInstance& group = instance.scaling_groups[left - 1];
+    if (ids_.insert(group.id).second) placed_[key_of(group.name, parent)].push_back(group.id);
+    parent = group.id;
   }
   placed_[key_of(instance.node, parent)].push_back(instance.id);
 }

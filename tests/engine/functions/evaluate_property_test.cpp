@@ -26,7 +26,7 @@ Value any_value(int depth) {
   if (depth == 0) return one_of(leaves);
   List parts;
   for (int left = 1 + below(3); left > 0; --left) parts.push_back(any_value(below(depth)));
-  const Value text = Map{{"concat", parts}};
+  Value text = Map{{"concat", parts}};
   switch (below(8)) {
     case 0:
       return Map{{one_of(functions).as_string(), below(2) == 0 ? parts.front() : Value{parts}}};
