@@ -13,10 +13,19 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
+std::size_t offset_of(const Source& source, std::string_view line) {
+  return static_cast<std::size_t>(line.data() - source.text().data());
+}
+
 /// Tells a quote that opens a scalar from one inside a plain scalar.
 bool starts_value(std::string_view text, std::size_t offset) {
   const std::size_t before = text.substr(0, offset).find_last_not_of(" \t");
   return before == npos || contains("\n:-[{,", text.substr(before, 1));
+}
+
+/// In block text, anything may stand.
+bool starts_block_text(std::string_view text, std::size_t offset) {
+  return text[offset] == '|' || text[offset] == '>';
 }
 
 /// Whether the quote that seems to close the one at `opening` is on a later line and followed by
@@ -30,10 +39,8 @@ bool opens_later_value(std::string_view text, std::size_t opening, std::size_t c
 void blame_open_quote(const Source& source, const SyntaxError& error) {
   const std::string_view text = source.text();
   const bool in_scalar = error.message.ends_with("in scalar");
-  const bool after_block_text = text.substr(error.last_node).find_first_of("|>") == 0;
-  if (after_block_text && !in_scalar) return;
-  const std::string_view last_line = source.line_at(error.offset);
-  const auto line_start = static_cast<std::size_t>(last_line.data() - text.data());
+  if (starts_block_text(text, error.last_node) && !in_scalar) return;
+  const std::size_t line_start = offset_of(source, source.line_at(error.offset));
   for (std::size_t at = error.last_node; at <= error.offset; ++at) {
     if (text[at] == '#' && (at == 0 || text[at - 1] == ' ' || text[at - 1] == '\n')) {
       at = text.find('\n', at);
@@ -52,16 +59,21 @@ void blame_open_quote(const Source& source, const SyntaxError& error) {
   }
 }
 
-void blame_indentation(const Source& source, std::size_t offset) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  const std::string_view line = source.line_at(offset);
-  const std::size_t column = std::min(line.find_first_not_of(" -"), line.size());
-  const std::size_t at = static_cast<std::size_t>(line.data() - source.text().data()) + column;
-  if (line.substr(column).starts_with('\t')) {
-    source.reject(at, "a tab cannot indent YAML", "indent with spaces");
-  }
-  if (line.substr(column).starts_with(no_break_space)) {
-    source.reject(at, "a no-break space cannot indent YAML", "indent with ordinary spaces");
+/// What editors, web pages and other languages leave in a line, and YAML takes for text.
+void blame_stray_characters(const Source& source, std::string_view line) {
+  const std::string no_break_space = "\u00A0";
+  const std::size_t start = offset_of(source, line);
+  const std::size_t indent = std::min(line.find_first_not_of(" -"), line.size());
+  const std::string_view rest = line.substr(indent);
+  if (rest.starts_with('\t'))
+    source.reject(start + indent, "a tab cannot indent YAML", "indent with spaces");
+  if (rest.starts_with("```"))
+    source.reject(start + indent, "a Markdown fence is not YAML", "remove it");
+  if (rest.starts_with("//"))
+    source.reject(start + indent, "'//' does not begin a comment", "write '#'");
+  const std::size_t space = line.find(no_break_space);
+  if (space != npos && (space == indent || line[space - 1] == ':')) {
+    source.reject(start + space, "a no-break space is text to YAML", "write an ordinary space");
   }
 }
 
@@ -114,7 +126,13 @@ void reject_syntax(const Source& source, const SyntaxError& error) {
   within.open_node = std::min(error.open_node, last);
   blame_open_quote(source, within);
   blame_open_bracket(source, within);
-  blame_indentation(source, within.offset);
+  // A line that is taken for text runs on into the next, where the parser stops.
+  const std::string_view line = source.line_at(within.offset);
+  const std::size_t before =
+      source.text().substr(0, offset_of(source, line)).find_last_not_of('\n');
+  if (before != npos && !starts_block_text(source.text(), within.last_node))
+    blame_stray_characters(source, source.line_at(before));
+  blame_stray_characters(source, line);
   reject_in_own_words(source, within);
 }
 
