@@ -58,6 +58,13 @@ std::optional<Value> current_execution(Client& client, const std::string& deploy
   return found[0];
 }
 
+Value give_up(Client& client, const Value& execution) {
+  const std::string path = execution_path(execution);
+  Value current = client.post(path, Map{{"action", "kill"}});
+  while (!has_ended(current)) current = client.get(path, {{"_wait", "10"}});
+  return current;
+}
+
 Activity activity_of(Client& client, const Value& execution, std::size_t limit) {
   return {operations_in("started", client, execution, limit),
           operations_in("rescheduled", client, execution, limit)};

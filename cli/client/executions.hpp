@@ -25,6 +25,9 @@ void require_deployment(Client& client, const std::string& deployment);
 /// no dry run.
 [[nodiscard]] std::optional<Value> current_execution(Client& client, const std::string& deployment);
 
+/// Ends, as cancelled, an execution that a killed process left. The client must be for workflows.
+Value give_up(Client& client, const Value& execution);
+
 /// The operations of an execution that are in one state.
 struct OperationPage {
   List items;

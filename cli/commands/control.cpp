@@ -28,6 +28,18 @@ Value chosen_execution(Client& client, const Arguments& arguments) {
   throw invalid(fmt::format("no workflow has run on deployment '{}'", arguments.deployment));
 }
 
+Value request_cancel(Client& client, const Arguments& arguments, const Value& execution) {
+  if (!has_ended(execution) && !client.others_run_workflows()) {
+    // It takes a scheduler to end an execution, and the one that ran this has gone.
+    Client owner{arguments, Client::Purpose::workflows};
+    return give_up(owner, execution);
+  }
+  const char* action = arguments.kill ? "kill" : arguments.force ? "force-cancel" : "cancel";
+  const std::string path = execution_path(execution);
+  const Value reply = client.post(path, Map{{"action", action}});
+  return has_ended(reply) ? reply : client.get(path, {{"_wait", "30"}});
+}
+
 }  // namespace
 
 int run(const Arguments& arguments) {
@@ -52,10 +64,7 @@ int cancel(const Arguments& arguments) {
     throw invalid(fmt::format("nothing to cancel: the {} has ended as {}",
                               execution_title(execution), execution_status(execution, true).text));
   }
-  const char* action = arguments.kill ? "kill" : arguments.force ? "force-cancel" : "cancel";
-  const std::string path = execution_path(execution);
-  execution = client.post(path, Map{{"action", action}});
-  if (!has_ended(execution)) execution = client.get(path, {{"_wait", "30"}});
+  execution = request_cancel(client, arguments, execution);
   if (arguments.json) {
     out().print_json(Map{{"deployment_id", arguments.deployment}, {"execution", execution}});
     return exit_success;

@@ -91,6 +91,8 @@ Value Session::watch(const Value& execution, std::int64_t cursor) {
 
 Value Session::resume(Value execution) {
   const std::string path = execution_path(execution);
+  if (is_cancelling(execution) && !client_.others_run_workflows())
+    execution = give_up(client_, execution);
   while (is_cancelling(execution)) execution = client_.get(path, {{"_wait", "10"}});
   const std::int64_t cursor = last_event(client_, execution);
   count_stop_signals();
@@ -116,11 +118,9 @@ std::optional<Value> Session::left_unfinished(const std::string& workflow, const
 
 void Session::abandon_interrupted() {
   if (client_.others_run_workflows()) return;
-  for (Value& execution : unfinished_executions(client_, arguments_.deployment)) {
+  for (const Value& execution : unfinished_executions(client_, arguments_.deployment)) {
     say(fmt::format("Giving up the {}, which was interrupted.", execution_title(execution)));
-    const std::string path = execution_path(execution);
-    execution = client_.post(path, Map{{"action", "kill"}});
-    while (!has_ended(execution)) execution = client_.get(path, {{"_wait", "10"}});
+    give_up(client_, execution);
   }
 }
 

@@ -52,6 +52,26 @@ def test_cancel_after_a_kill(tutti, shop):
     assert shop.trace[-2:] == INSTALL[-2:]
 
 
+def test_cancel_after_a_kill_while_another_command_holds_the_folder(tutti, shop):
+    held_install(tutti, shop)[0].kill()
+    other = tutti.start("install", shop.path, "-d", "other", *shop.arguments[3:])
+    wait_for(lambda: shop.trace.count("db.start") == 2)
+    assert tutti.json("cancel", "-d", "shop")["execution"]["status"] == "cancelled"
+    shop.release("db.start")
+    other.wait(0)
+    assert shop.trace.count("app.start") == 1
+
+
+def test_a_kill_while_a_cancel_waits_for_an_operation(tutti, shop):
+    install, _ = held_install(tutti, shop)
+    install.signal(signal.SIGINT)
+    wait_for(lambda: last_execution(tutti)["status"] == "cancelled")
+    install.kill()
+    shop.release("db.start")
+    tutti("install", *shop.arguments)
+    assert shop.trace == INSTALL[:2] + INSTALL[1:]
+
+
 def test_uninstall_after_a_kill(tutti, shop):
     install, script = held_install(tutti, shop)
     install.kill()
