@@ -1,8 +1,11 @@
 #include "workflows/builtin/layout.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
+
+#include "core/error.hpp"
 
 namespace tutti {
 namespace {
@@ -39,14 +42,23 @@ Value encode_layout(const std::vector<Instance>& instances) {
   return places;
 }
 
-std::vector<Instance> decode_layout(const Value& layout, const Topology& current) {
+std::vector<Instance> decode_layout(const Value& layout, const Topology& current,
+                                    const InstanceIds& leaving) {
   std::vector<Instance> instances;
+  std::size_t staying = 0;
   for (const Value& place : layout.as_list()) {
     Instance& instance = instances.emplace_back(decode_place(place));
     if (const Instance* known = current.find(instance.id)) {
       instance.state = known->state;
       instance.system_properties = known->system_properties;
+      ++staying;
     }
+  }
+  const auto is_known = [&current](const std::string& id) { return current.find(id) != nullptr; };
+  if (staying + leaving.size() != current.instances().size() ||
+      !std::ranges::all_of(leaving, is_known)) {
+    throw conflict(
+        "the deployment has changed since this execution stopped; start the workflow anew");
   }
   return instances;
 }

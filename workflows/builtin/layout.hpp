@@ -17,7 +17,10 @@ namespace tutti {
 [[nodiscard]] Value encode_layout(const std::vector<Instance>& instances);
 
 /// The layout's instances. Those that `current` has too keep their state and system properties.
-[[nodiscard]] std::vector<Instance> decode_layout(const Value& layout, const Topology& current);
+/// Throws Error unless it leaves out exactly `leaving`: other workflows may have run between a
+/// failure and its resume, and what they made must not be dropped from the record.
+[[nodiscard]] std::vector<Instance> decode_layout(const Value& layout, const Topology& current,
+                                                  const InstanceIds& leaving);
 
 /// The instances of `topology` that `other` lacks.
 [[nodiscard]] InstanceIds only_in(const Topology& topology, const Topology& other);

@@ -138,7 +138,8 @@ class Differ {
   void values(std::string_view type, const std::string& id, const Value& before,
               const Value& after) {
     if (before == after) return;
-    if (type == "property" && is_plain_map(before) && is_plain_map(after)) {
+    const bool in_detail = type == "property" || type == "operation";
+    if (in_detail && is_plain_map(before) && is_plain_map(after)) {
       entries(type, id, before.as_map(), after.as_map());
     } else {
       add_step("modify", type, id, {{"old", before}, {"new", after}});

@@ -115,7 +115,8 @@ void drop_surplus(Progress& progress) {
   if (scale_in.is_null()) return;
   const Topology& before = progress.topology();
   const LinkNames former_links = link_names(before);
-  TopologyChange change = change_to(before, decode_layout(scale_in["layout"], before));
+  TopologyChange change =
+      change_to(before, decode_layout(scale_in["layout"], before, progress.noted_ids("surplus")));
   change.plan =
       with_count(before.plan(), scale_in["entity"].as_string(), scale_in["count"].as_integer());
   progress.change(std::move(change));

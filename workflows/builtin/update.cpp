@@ -89,7 +89,8 @@ void move_to_new_plan(Progress& progress) {
   forget_what_went(progress);
   const Topology& before = progress.topology();
   Map& notes = progress.notes();
-  const Topology next{decode_plan(notes.at("target")), decode_layout(notes.at("layout"), before)};
+  const Topology next{decode_plan(notes.at("target")),
+                      decode_layout(notes.at("layout"), before, progress.noted_ids("removed"))};
   InstanceEdits edits{next};
   for (const std::string& id : progress.noted_ids("forced")) {
     if (next.find(id) != nullptr) owe_install(edits[id]);

@@ -28,9 +28,9 @@ struct UpdatePreview {
   /// {id, node_id, action}, where the action is "add", "remove", "reinstall" or "update".
   List instances;
 
-  /// What would run, in an order in which it could: {stage, node_id, instance_id, operation}, and
-  /// for a relationship's operation also {target_id, side}. It supposes that nothing fails, and
-  /// that drift checks find just what the plans differ in.
+  /// What would run, in an order in which it could: {stage, node_id, instance_id, operation,
+  /// implementation}, and for a relationship's operation also {target_id, side}. It supposes that
+  /// nothing fails, and that drift checks find just what the plans differ in.
   List operations;
 };
 

@@ -70,7 +70,8 @@ class Rehearsal {
     Map operation{{"stage", stage},
                   {"node_id", instance.node},
                   {"instance_id", instance.id},
-                  {"operation", task.name}};
+                  {"operation", task.name},
+                  {"implementation", operation_of(task, topology_).task}};
     if (task.link) {
       operation.set("target_id", task.link->target);
       operation.set("side", task.on_target ? "target" : "source");

@@ -40,6 +40,8 @@ class Rig {
   /// The run is abandoned when it gets to the operation.
   void cancel_at(std::string operation) { cancel_at_ = std::move(operation); }
 
+  void replace_topology(Topology topology) { topology_ = std::move(topology); }
+
   [[nodiscard]] const std::string& error() const { return error_; }
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
   [[nodiscard]] const Topology& topology() const { return topology_; }

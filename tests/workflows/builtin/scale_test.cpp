@@ -93,6 +93,17 @@ TEST_CASE("a failed scale-in shows true states, and can be repeated") {
   CHECK(rig.states() == "lb:started web2:started");
 }
 
+TEST_CASE("a scale-in that is resumed too late drops nothing that was added since") {
+  Rig rig{balanced};
+  rig.run("install");
+  rig.fail("web2 delete");
+  rig.run("scale", by(-1));
+  Rig meanwhile = rig;
+  meanwhile.run("scale", by(1));
+  rig.replace_topology(meanwhile.topology());
+  CHECK_THROWS_WITH(rig.resume(), mentions("the deployment has changed"));
+}
+
 TEST_CASE("an all_to_one link moves on when its target goes") {
   Rig rig{R"(
   web: {type: Node, instances: {deploy: 2}}

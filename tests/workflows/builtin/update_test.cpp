@@ -1,10 +1,13 @@
 #include "workflows/builtin/update.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/json.hpp"
+#include "core/text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/workflows/builtin/rig.hpp"
+#include "workflows/graph/lifecycle.hpp"
 
 namespace tutti::test {
 namespace {
@@ -199,6 +202,46 @@ TEST_CASE("a failed update can be resumed, repeated or turned back") {
   CHECK(rig.states() == "app:started lb:started vm:started");
   CHECK(rig.topology().plan().nodes.at("vm").properties.at("size") == size);
   CHECK(owes_nothing(rig));
+}
+
+TEST_CASE("wherever an update is abandoned, the next leaves just what its blueprint says") {
+  const auto version = [](int size, const std::string& database) {
+    return node(database, "Node", 1) + node("vm", "Host", size) +
+           node("app", "Node", 1, link("in", "vm")) +
+           node("probe", "Node", 1, operation("check_drift")) +
+           node("cache", "Updatable", size, link("to", database)) +
+           node("lb", "Node", 1, link("to", "app"));
+  };
+  const std::string before = version(1, "mysql");
+  const std::string after = version(2, "pg");
+  Rig start{before};
+  const Strings install = start.run("install");
+
+  // What exists after a series of operations.
+  const auto world = [](const std::vector<Strings>& traces) {
+    std::set<std::string> things;
+    for (const Strings& trace : traces) {
+      for (const std::string& line : trace) {
+        const Strings words = split(line, " ");
+        if (words[1] == "create") CHECK(things.insert(words[0]).second);
+        if (words[1] == "establish") things.insert(words[0]);
+        if (words[1] == "delete" || words[1] == "unlink") things.erase(words[0]);
+      }
+    }
+    return things;
+  };
+  for (const std::string& destination : {before, after}) {
+    const std::set<std::string> wanted = world({Rig{destination}.run("install")});
+    for (const std::string& stop : Rig{start}.update(after)) {
+      CAPTURE(stop, destination);
+      Rig rig = start;
+      rig.cancel_at(stop);
+      const Strings first = rig.update(after);
+      CHECK(world({install, first, rig.update(destination)}) == wanted);
+      CHECK(std::ranges::all_of(rig.topology().instances(), is_started));
+      CHECK(rig.update(destination) == Strings{"probe check_drift"});
+    }
+  }
 }
 
 TEST_CASE("an update installs nothing on what is not installed") {
