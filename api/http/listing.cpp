@@ -28,9 +28,7 @@ ListQuery::Range read_range(const std::string& text) {
 
 }  // namespace
 
-Selection::Selection(const Call& call) {
-  // After a change has been stored, a bad name could only hide that from the client.
-  if (call.request.method != "GET") return;
+Selection::Selection(const Call& call) : strict_{call.request.method == "GET"} {
   Strings names = comma_separated(call, "_include");
   if (!names.empty()) names_ = std::move(names);
 }
@@ -46,6 +44,7 @@ Map Selection::apply(Map fields) const {
   for (const std::string& name : *names_) {
     Value* value = fields.find(name);
     if (value == nullptr) {
+      if (!strict_) continue;
       throw invalid(fmt::format("'_include' names no field '{}'; the fields are {}", name,
                                 join(fields.keys(), ", ")),
                     "no_such_include_field_error");

@@ -28,13 +28,14 @@ class Selection {
     return !is_everything() && wants(any_of);
   }
 
-  /// Throws Error for a name that is not among `fields`.
+  /// For a GET, throws Error for a name that is not among `fields`.
   [[nodiscard]] Map apply(Map fields) const;
 
  private:
   explicit Selection(Strings names) : names_{std::move(names)} {}
 
   std::optional<Strings> names_;
+  bool strict_ = true;  ///< Not once a change is stored: an error would hide that from the client.
 };
 
 /// Reads filters, `_range`, `_search`, `_sort` and paging.

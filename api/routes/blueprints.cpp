@@ -90,9 +90,10 @@ http::Response upload(Manager& manager, const Call& call) {
        .main_file = http::percent_decode(parameters.text("application_file_name").value_or("")),
        .visibility = parameters.text("visibility").value_or(""),
        .labels = parameters.list("labels")});
-  Map fields = ShowBlueprint{manager.store}(uploaded.blueprint, Selection{call});
+  const Selection selection{call};
+  Map fields = ShowBlueprint{manager.store}(uploaded.blueprint, selection);
   fields.set("diagnostics", to_value(uploaded.warnings));
-  return http::json_response(std::move(fields), 201);
+  return http::json_response(selection.apply(std::move(fields)), 201);
 }
 
 http::Response download(const Store& store, const Call& call) {

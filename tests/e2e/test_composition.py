@@ -1,0 +1,285 @@
+"""Deployments that are made of others, or that use them."""
+
+from textwrap import dedent
+
+import pytest
+from support.waiting import wait_for
+
+DATABASE = """
+    tosca_definitions_version: cloudify_dsl_1_5
+    imports: [cloudify/types/types.yaml]
+    inputs: {name: {default: db}}
+    node_templates:
+      db:
+        type: cloudify.nodes.Root
+        interfaces:
+          cloudify.interfaces.lifecycle:
+            create: {implementation: create.sh, inputs: {name: {get_input: name}}}
+            delete: delete.sh
+          cloudify.interfaces.validation: {check_status: check.sh}
+          admin: {grant: grant.sh}
+    capabilities:
+      address: {value: {get_attribute: [db, address]}}
+"""
+PARENT = """
+    inputs: {name: {default: first}}
+    node_templates:
+      database:
+        type: cloudify.nodes.ServiceComponent
+        properties:
+          resource_config:
+            blueprint: {id: database, blueprint_archive: database}
+            deployment: {id: child, inputs: {name: {get_input: name}}}
+          secrets: {db_password: hunter22}
+    outputs:
+      copied: {value: {get_attribute: [database, capabilities, address]}}
+      asked: {value: {get_capability: [child, address]}}
+"""
+CONSUMER = """
+    node_templates:
+      database:
+        type: cloudify.nodes.SharedResource
+        properties: {resource_config: {deployment: {id: shared}}}
+      app:
+        type: cloudify.nodes.Root
+        relationships:
+          - type: cloudify.relationships.depends_on_shared_resource
+            target: database
+            target_interfaces:
+              cloudify.interfaces.relationship_lifecycle:
+                establish:
+                  inputs: {workflow_id: execute_operation, parameters: {operation: admin.grant}}
+                unlink:
+                  inputs: {workflow_id: check_status}
+    outputs:
+      address: {value: {get_attribute: [database, capabilities, address]}}
+"""
+
+
+class Database:
+    """The child's files. Its create waits while `hold` exists, and fails while `broken` does."""
+
+    def __init__(self, folder):
+        self.hold, self.broken, self._log = folder / "hold", folder / "broken", folder / "log"
+        self.sick = folder / "sick"  # fails its status check, until it is deleted
+        self._log.touch()
+        self.scripts = {
+            "create.sh": f"""
+                while [ -e {self.hold} ]; do sleep 0.02; done
+                if [ -e {self.broken} ]; then ctx abort_operation 'no disk'; exit 1; fi
+                ctx instance runtime-properties address "$name:5432"
+                echo create >> {self._log}
+            """,
+            "delete.sh": f"rm -f {self.sick}; echo delete >> {self._log}",
+            "check.sh": f"[ ! -e {self.sick} ]",
+            "grant.sh": f"echo grant >> {self._log}",
+        }
+        files = self.scripts | {"blueprint.yaml": dedent(DATABASE)}
+        self.as_folder = {f"database/{name}": text for name, text in files.items()}
+
+    @property
+    def done(self):
+        return self._log.read_text().split()
+
+
+@pytest.fixture
+def database(tmp_path):
+    return Database(tmp_path)
+
+
+@pytest.fixture
+def parent(blueprint, database):
+    return blueprint(PARENT, database.as_folder)
+
+
+def ids(daemon, path):
+    return [item["id"] for item in daemon.items(path, _include="id")]
+
+
+def held_child(daemon):
+    """The child's install, once its create runs."""
+    return wait_for(
+        lambda: daemon.items("/operations", deployment_id="child", state="started"), "the child"
+    )[0]["execution_id"]
+
+
+def test_a_component_lives_and_dies_with_its_parent(daemon, parent, database):
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    outputs = daemon.get("/deployments/parent/outputs")["outputs"]
+    assert outputs == {"copied": "first:5432", "asked": "first:5432"}
+    assert daemon.get("/secrets/db_password")["value"] == "hunter22"
+    assert daemon.get("/deployments/parent")["sub_services_count"] == 1
+    assert "'parent'" in daemon.execute("child", "uninstall", expect=400)["message"]
+    daemon.run("parent", "check_status")
+
+    daemon.run("parent", "uninstall")
+    assert database.done == ["create", "delete"]
+    assert ids(daemon, "/deployments") == ids(daemon, "/blueprints") == ["parent"]
+    assert daemon.items("/secrets") == []
+    daemon.delete("/deployments/parent")
+
+
+def test_components_work_without_a_daemon(tutti, parent, database):
+    tutti("install", parent, "-d", "parent")
+    assert tutti.json("outputs", "-d", "parent")["copied"] == "first:5432"
+    tutti("uninstall", "-d", "parent")
+    assert database.done == ["create", "delete"]
+
+
+def test_a_kill_makes_no_twin(daemon, parent, database):
+    database.hold.touch()
+    daemon.deploy("parent", parent)
+    install = daemon.execute("parent", "install")
+    child = held_child(daemon)
+    daemon.restart()
+    database.hold.unlink()
+    daemon.finished(install)
+    installs = daemon.items("/executions", deployment_id="child", workflow_id="install")
+    assert [execution["id"] for execution in installs] == [child]
+
+
+def test_cancel_and_resume_reach_the_child(daemon, parent, database):
+    database.hold.touch()
+    daemon.deploy("parent", parent)
+    install = daemon.execute("parent", "install")
+    child = held_child(daemon)
+    daemon.post(f"/executions/{install['id']}", {"action": "kill"})
+    daemon.finished(install, "cancelled")
+    daemon.finished(child, "cancelled")
+    database.hold.unlink()
+    daemon.post(f"/executions/{install['id']}", {"action": "resume"})
+    daemon.finished(install)
+    daemon.finished(child)
+
+
+def test_a_childs_failure_is_the_parents(daemon, parent, database):
+    database.broken.touch()
+    daemon.deploy("parent", parent)
+    install = daemon.run("parent", "install", "failed")
+    assert "deployment 'child'" in install["error"] and "no disk" in install["error"]
+    daemon.post(f"/executions/{install['id']}", {"action": "resume"})
+    daemon.finished(install, "failed")
+    database.broken.unlink()
+    daemon.post(f"/executions/{install['id']}", {"action": "resume"})
+    daemon.finished(install)
+    assert database.done == ["create"]
+
+
+def test_what_was_there_before_is_left_alone(daemon, blueprint, parent, database):
+    daemon.deploy("child", blueprint(DATABASE, database.scripts, folder="own"))
+    daemon.upload("database", parent.parent / "database/blueprint.yaml")
+    daemon.run("child", "install")
+    daemon.deploy("parent", parent)
+    assert "'child' already exists" in daemon.run("parent", "install", "failed")["error"]
+    daemon.run("parent", "uninstall")
+    assert database.done == ["create"]
+    assert ids(daemon, "/blueprints") == ["child", "database", "parent"]
+
+
+def test_scaled_components_share_a_blueprint(daemon, blueprint, database):
+    scaled = PARENT.replace("id: child,", "id: child, auto_inc_suffix: true,").replace(
+        "  secrets: {db_password: hunter22}",
+        "capabilities: {scalable: {properties: {default_instances: 3}}}",
+    )
+    daemon.deploy("parent", blueprint(scaled, database.as_folder))
+    daemon.run("parent", "install")
+    assert ids(daemon, "/deployments") == ["child-0", "child-1", "child-2", "parent"]
+    daemon.run("parent", "uninstall")
+    assert ids(daemon, "/deployments") == ids(daemon, "/blueprints") == ["parent"]
+
+
+def test_an_update_reaches_the_component(daemon, parent):
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    created = daemon.get("/deployments/child")["created_at"]
+    update = daemon.post("/deployment-updates/parent/update/initiate", {"inputs": {"name": "next"}})
+    daemon.finished(update["execution_id"])
+    assert daemon.get("/deployments/parent/outputs")["outputs"]["copied"] == "next:5432"
+    assert daemon.get("/deployments/child")["created_at"] == created
+
+
+def test_healing_the_parent_heals_the_component(daemon, parent, database):
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    created = daemon.get("/deployments/child")["created_at"]
+    database.sick.touch()
+    daemon.run("parent", "check_status", "failed")
+    assert daemon.get("/deployments/child", _include="unavailable_instances") == {
+        "unavailable_instances": 1
+    }
+    daemon.run("parent", "heal")
+    assert database.done == ["create", "delete", "create"]
+    assert daemon.get("/deployments/child")["created_at"] == created
+
+
+def test_a_blueprint_node_uploads_and_removes(daemon, blueprint, database):
+    main = """
+        node_templates:
+          supplier:
+            type: cloudify.nodes.Blueprint
+            properties: {resource_config: {id: database, blueprint_archive: database}}
+    """
+    daemon.deploy("parent", blueprint(main, database.as_folder))
+    daemon.run("parent", "install")
+    assert ids(daemon, "/blueprints") == ["database", "parent"]
+    daemon.run("parent", "uninstall")
+    assert ids(daemon, "/blueprints") == ["parent"]
+
+
+def test_a_blueprint_that_contains_itself_ends(daemon, blueprint):
+    main = blueprint(
+        """
+        node_templates:
+          again:
+            type: cloudify.nodes.Component
+            properties:
+              resource_config: {blueprint: {id: loop, external_resource: true}, deployment: {}}
+        """
+    )
+    daemon.deploy("loop", main)
+    assert "nested more than" in daemon.run("loop", "install", "failed")["error"]
+
+
+def test_a_shared_resource_is_kept_while_it_is_used(daemon, blueprint, database):
+    daemon.deploy("shared", blueprint(DATABASE, database.scripts, folder="shared"))
+    daemon.deploy("app", blueprint(CONSUMER))
+    assert "'shared' is not installed" in daemon.run("app", "install", "failed")["error"]
+    daemon.run("shared", "install")
+    daemon.run("app", "install")
+    assert daemon.get("/deployments/app/outputs")["outputs"] == {"address": "db:5432"}
+    refusal = daemon.execute("shared", "uninstall", expect=400)
+    assert refusal["error_code"] == "dependent_exists_error" and "'app'" in refusal["message"]
+    daemon.run("app", "uninstall")
+    assert database.done == ["create", "grant"]
+    daemon.run("shared", "uninstall")
+    daemon.delete("/deployments/shared")
+
+
+def test_an_on_demand_resource_follows_its_consumers(daemon, blueprint, database):
+    labels = "    labels: {csys-obj-type: {values: [on-demand-resource]}}"
+    daemon.deploy("shared", blueprint(DATABASE + labels, database.scripts, folder="shared"))
+    for name in ["one", "two"]:
+        daemon.deploy(name, blueprint(CONSUMER))
+        daemon.run(name, "install")
+    daemon.run("one", "uninstall")
+    assert database.done == ["create", "grant", "grant"]
+    daemon.run("two", "uninstall")
+    assert database.done[-1] == "delete"
+
+
+def test_asking_for_a_capability_is_a_use(daemon, blueprint, database):
+    daemon.deploy("shared", blueprint(DATABASE, database.scripts, folder="shared"))
+    daemon.run("shared", "install")
+    alone = "node_templates: {app: {type: cloudify.nodes.Root}}\n"
+    asking = alone + "outputs: {a: {value: {get_capability: [shared, address]}}}"
+    daemon.deploy("app", blueprint(asking))
+    assert daemon.get("/deployments/app/outputs")["outputs"] == {"a": "db:5432"}
+    daemon.execute("shared", "uninstall", expect=400)
+    daemon.run("shared", "uninstall", force=True)
+    assert "app" in daemon.delete("/deployments/shared", expect=400)["message"]
+
+    daemon.upload("alone", blueprint(alone, folder="alone"))
+    update = daemon.post("/deployment-updates/app/update/initiate", {"blueprint_id": "alone"})
+    daemon.finished(update["execution_id"])
+    daemon.delete("/deployments/shared")
