@@ -18,6 +18,7 @@ void ScriptOutput::add(Stream stream, std::string_view line) {
   std::string text = to_printable_utf8(line);
   context_.log(LogLevel::info, (stream == Stream::out ? "<out> " : "<err> ") + text);
   if (text.empty()) return;
+  if (text.size() > max_last_size) text = fmt::format("[a line of {} bytes]", line.size());
   last_lines_.push_back(std::move(text));
   if (last_lines_.size() > max_last_lines) last_lines_.pop_front();
 }
@@ -26,7 +27,7 @@ std::string ScriptOutput::failure(std::string_view title, const ProcessExit& exi
   // Whole lines only, so that a secret in one is still recognised.
   std::string lines;
   for (auto line = last_lines_.rbegin(); line != last_lines_.rend(); ++line) {
-    if (!lines.empty() && lines.size() + line->size() > max_last_size) break;
+    if (lines.size() + line->size() > max_last_size) break;
     lines.insert(0, "\n" + *line);
   }
   return fmt::format("{} {}{}{}", title, describe(exit),

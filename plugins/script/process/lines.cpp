@@ -61,13 +61,10 @@ bool OutputLines::past_limits() const {
 void OutputLines::end_line(Stream stream) {
   Pending line = std::exchange(pending(stream), {});
   ++lines_;
-  size_ += line.text.size();
   if (line.dropped > 0) {
-    const std::size_t whole_words = line.text.find_last_of(" \t\r") + 1;  // 0 if there are none
-    line.dropped += line.text.size() - whole_words;
-    line.text.resize(whole_words);
-    line.text += fmt::format("[{} bytes left out of a long line]", line.dropped);
+    line.text = fmt::format("[a line of {} bytes is left out]", line.text.size() + line.dropped);
   }
+  size_ += line.text.size();
   sink_(stream, without_carriage_return(line.text));
 }
 

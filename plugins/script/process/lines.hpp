@@ -10,7 +10,7 @@
 
 namespace tutti {
 
-inline constexpr std::size_t max_line_size = std::size_t{16} << 10;
+inline constexpr std::size_t max_line_size = std::size_t{64} << 10;
 inline constexpr std::size_t max_output_size = std::size_t{4} << 20;
 inline constexpr std::size_t max_output_lines = 10'000;
 
@@ -19,8 +19,8 @@ using LineSink = std::function<void(Stream, std::string_view line)>;
 /// Turns what one process writes into lines, in bounded memory. Past the limits only the last lines
 /// come through, at the end.
 ///
-/// Secrets are masked later, line by line, and half a secret would not be recognised. So a line
-/// that is too long is cut between words, and no other line is ever given in part.
+/// Secrets are masked later, line by line, and half a secret would not be recognised. So no line is
+/// ever given in part: one that is too long is left out.
 class OutputLines {
  public:
   explicit OutputLines(LineSink sink) : sink_{std::move(sink)} {}

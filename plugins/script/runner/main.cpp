@@ -1,11 +1,13 @@
 // tutti-runner: starts scripts for Tutti, and answers for them when Tutti no longer can.
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <exception>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include "core/error.hpp"
 #include "plugins/script/runner/server.hpp"
@@ -26,7 +28,11 @@ void drop_inheritance() {
   sigset_t all;
   ::sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
-  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+  // The C library refuses to reset its own two signals, which posix_spawn leaves ignored.
+  const std::array<long, 8> default_action{};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    ::syscall(SYS_rt_sigaction, signal, default_action.data(), nullptr, NSIG / 8);
+  }
 }
 
 /// The starter sees this process exit, and a child carries on in a session of its own.

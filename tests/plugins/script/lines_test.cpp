@@ -19,11 +19,10 @@ TEST_CASE("lines are put together from chunks") {
   CHECK(lines_of({}).empty());
 }
 
-TEST_CASE("a long line is cut between words") {
-  const std::string filler(max_line_size - 4, 'x');
-  CHECK(lines_of({filler + " secret\nnext\n"}) ==
-        Strings{filler + " [6 bytes left out of a long line]", "next"});
-  CHECK(lines_of({filler, "secret"}) == Strings{"[16386 bytes left out of a long line]"});
+TEST_CASE("a line comes whole or not at all") {
+  const std::string longest(max_line_size, 'x');
+  CHECK((lines_of({longest, "\n"}) == Strings{longest}));
+  CHECK(lines_of({longest, "x\nnext"}) == Strings{"[a line of 65537 bytes is left out]", "next"});
 }
 
 TEST_CASE("past the limit only the last whole lines come") {
