@@ -62,7 +62,7 @@ def test_changes_are_kept_however_deep_and_however_the_script_ends(tutti, bluepr
         ("raise NonRecoverableError('locked')", 1, "locked"),
         ("ctx.abort_operation('gave up')", 1, "gave up"),
         ("ctx.node.properties['port'] = 1", 1, "read-only"),
-        ("ctx.instance.relationships[0].target.instance.runtime_properties['a'] = 1", 1, "read-only"),
+        ("ctx.instance.relationships[0].target.instance.runtime_properties[0] = 1", 1, "read-only"),
         ("ctx.source.node.id", 1, "ctx.source cannot be used"),
         ("ctx.get_resource('absent')", 1, "absent"),
         ("raise RecoverableError('busy', retry_after=0)", 2, "busy"),

@@ -93,7 +93,6 @@ def test_a_script_is_fetched_from_a_url(tutti, blueprint, tmp_path):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/far.py?version=1"
-        task = "script.script_runner.tasks.run"
-        install(tutti, one_script(blueprint, task, None, {"script_path": url}))
+        install(tutti, one_script(blueprint, url, None))
         server.shutdown()
     assert runtime_properties(tutti) == {"ran": True}

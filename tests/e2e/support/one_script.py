@@ -3,9 +3,9 @@
 import json
 
 
-def one_script(blueprint, name, text, inputs=None, files=None, **operation):
+def one_script(blueprint, name, text, inputs=None, files=None):
     """The node `app` has the property `port`, uses `db`, and is created by the script `name`."""
-    create = {"implementation": name, "inputs": inputs or {}, **operation}
+    create = {"implementation": name, "inputs": inputs or {}}
     return blueprint(
         f"""
         node_types:
