@@ -24,7 +24,8 @@ class ReadOnlyProperties(Properties):
     def _refuse(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise NonRecoverableError("these properties are read-only")
 
-    __setitem__ = __delitem__ = clear = popitem = update = _refuse
+    __setitem__ = __delitem__ = clear = popitem = _refuse
+    update: Any = _refuse
     pop: Any = _refuse
     setdefault: Any = _refuse
 
