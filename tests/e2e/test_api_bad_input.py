@@ -128,3 +128,20 @@ def test_a_port_in_use_is_named(daemon, tutti, tmp_path):
     address = daemon.url.removeprefix("http://")
     result = tutti("serve", "--listen", address, "--data-dir", tmp_path / "other", status=1)
     assert f"cannot listen on {address}" in result.stderr
+
+
+def test_an_update_without_an_executor_is_refused_before_it_removes_anything(
+    daemon, shop, blueprint
+):
+    daemon.run("shop", "install")
+    other = """
+        plugins: {mine: {executor: central_deployment_agent, install: false}}
+        node_templates:
+          new:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: mine.tasks.create}}
+    """
+    assert daemon.upload("other", blueprint(other, folder="other"))["diagnostics"]
+    refusal = daemon.post(UPDATE, {"blueprint_id": "other"}, expect=400)
+    assert "'tasks.create', which node 'new'" in refusal["message"]
+    assert [instance["state"] for instance in daemon.items("/node-instances")] == ["started"]

@@ -24,7 +24,7 @@ Manager::Manager(ManagerSettings chosen_settings, Registry plugins)
       blueprints{store, folders, registry, settings.imports},
       deployments{store, folders, dispatcher},
       executions{store, dispatcher, settings},
-      updates{store, executions} {
+      updates{store, registry, executions} {
   registry.add(composition_plugin(*this));
   if (settings.role == ManagerSettings::Role::embedded) dispatcher.start();
 }

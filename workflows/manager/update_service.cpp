@@ -3,6 +3,9 @@
 #include <set>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "core/error.hpp"
 #include "workflows/manager/binding.hpp"
 #include "workflows/manager/dependencies.hpp"
 
@@ -35,6 +38,17 @@ Map merged_inputs(const Plan& current, const Plan& target, const Map& given) {
   return inputs;
 }
 
+/// The scheduler looks only one stage ahead, and would find out with the old nodes already gone.
+void require_executors(const UpdatePreview& changes, const Registry& registry) {
+  for (const Value& operation : changes.operations) {
+    const std::string& task = operation["implementation"].as_string();
+    if (registry.find(task)) continue;
+    throw invalid(fmt::format("no executor serves '{}', which node '{}' needs for {}", task,
+                              operation["node_id"].as_string(), operation["operation"].as_string()),
+                  "deployment_plugin_not_found");
+  }
+}
+
 }  // namespace
 
 struct UpdateService::Prepared {
@@ -57,6 +71,7 @@ UpdateService::Prepared UpdateService::prepare(const Caller& caller,
       request.runtime_only_evaluation.value_or(current.plan().runtime_only_evaluation));
   UpdateReport report{deployment.blueprint_id, blueprint.id, current.plan().input_values,
                       target.input_values, preview_update(current, target, request.parameters)};
+  require_executors(report.changes, registry_);
   return {std::move(deployment), std::move(current), std::move(target), std::move(report)};
 }
 

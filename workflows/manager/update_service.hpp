@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "plugins/sdk/registry.hpp"
 #include "storage/store.hpp"
 #include "workflows/builtin/update.hpp"
 #include "workflows/manager/caller.hpp"
@@ -30,8 +31,8 @@ struct UpdateReport {
 
 class UpdateService {
  public:
-  UpdateService(Store& store, ExecutionService& executions)
-      : store_{store}, executions_{executions} {}
+  UpdateService(Store& store, const Registry& registry, ExecutionService& executions)
+      : store_{store}, registry_{registry}, executions_{executions} {}
 
   /// Changes nothing, and throws what start would for a bad blueprint or inputs.
   [[nodiscard]] UpdateReport preview(const Caller& caller, const UpdateRequest& request) const;
@@ -45,6 +46,7 @@ class UpdateService {
   [[nodiscard]] Prepared prepare(const Caller& caller, const UpdateRequest& request) const;
 
   Store& store_;
+  const Registry& registry_;
   ExecutionService& executions_;
 };
 
