@@ -64,7 +64,7 @@ struct Arguments {
   bool install_first = false;
   bool ignore_failure = false;
 
-  // secrets, hosts
+  // blueprints, secrets, hosts
   std::string name;
   std::optional<std::string> secret_value;
   std::optional<std::string> secret_file;

@@ -40,8 +40,6 @@ class Table {
                  store_}),
         command("create", "Upload a blueprint and create a deployment, but run nothing", create,
                 {options({required(deployment_), json_}), new_deployment_, store_}),
-        command("upload", "Store a blueprint that others import or use as a component", upload,
-                {options({json_}), blueprint({required(path_), required(blueprint_id_)}), store_}),
         command("run", "Run a workflow", run,
                 {options({required({"WORKFLOW", "", &a_.workflow, "Such as heal or scale"}),
                           required(deployment_), json_}),
@@ -84,6 +82,9 @@ class Table {
                       json_,
                       {"--capabilities", "", &a_.capabilities, "Show its capabilities instead"}}),
              store_}),
+        {.name = "blueprints",
+         .summary = "Keep blueprints that others import or use as components",
+         .subcommands = blueprints()},
         {.name = "secrets",
          .summary = "Keep the values that get_secret reads",
          .subcommands = secrets()},
@@ -132,6 +133,15 @@ class Table {
          {"--skip-heal", "", &a_.skip_heal, "Do not check and heal before updating"},
          {"--ignore-failure", "", &a_.ignore_failure, "Go on when uninstalling an instance fails"},
          {"--force", "", &a_.force, "Update a deployment that others use"}});
+  }
+
+  [[nodiscard]] std::vector<Command> blueprints() const {
+    return {
+        command("upload", "Store a blueprint", upload_blueprint,
+                {options({json_}), blueprint({required(path_), required(blueprint_id_)}), store_}),
+        command("list", "List the blueprints", list_blueprints, {options({json_}), store_}),
+        command("delete", "Delete a blueprint that nothing uses", delete_blueprint,
+                {options({required({"ID", "", &a_.name, "The blueprint"}), json_}), store_})};
   }
 
   [[nodiscard]] std::vector<Command> secrets() const {

@@ -2,8 +2,11 @@
 
 #include <cctype>
 
+#include <fmt/format.h>
+
 #include "cli/local/setup.hpp"
 #include "cli/views/diagnostics.hpp"
+#include "core/digest.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "engine/archive/archive.hpp"
@@ -27,9 +30,9 @@ std::string id_prefix(const std::string& deployment) {
 }
 
 /// One that is left behind does no harm, and goes with the deployment.
-void try_to_delete(Client& client, const std::string& path) {
+void try_to_delete(Client& client, const std::string& id) {
   try {
-    client.remove(path);
+    client.remove(path_of("blueprints", id));
   } catch (const Error&) {
   }
 }
@@ -39,26 +42,42 @@ void try_to_delete(Client& client, const std::string& path) {
 Package::Package(const Arguments& arguments)
     : source{arguments.path, arguments.main_file},
       archive{pack_folder(source.folder(),
-                          daemon_url(arguments).empty() ? data_folder(arguments) : Path{})} {}
+                          arguments.data_dir.empty() ? default_data_folder() : data_folder(arguments))} {}
 
-Upload::Upload(Client& client, const Package& package, const std::string& id)
-    : client_{client}, package_{package}, path_{path_of("blueprints", id)} {
+bool Package::is_stored_as(Client& client, const std::string& id) const {
+  const Value stored =
+      client.get(path_of("blueprints", id), {{"_include", "digest,main_file_name"}});
+  return stored["digest"] == sha256_hex(archive) && stored["main_file_name"] == source.main_name();
+}
+
+Upload::Upload(Client& client, const Package& package, std::string id)
+    : client_{client}, id_{std::move(id)} {
   try {
     // The API wants this name encoded twice.
-    const Query query{{"application_file_name", url_encode(package.source.main_name())}};
-    blueprint_ = client.upload(path_, query, package.archive);
+    const Query query{{"application_file_name", url_encode(package.source.main_name())},
+                      {"_include", "id"}};
+    const Value reply = client.upload(path_of("blueprints", id_), query, package.archive);
+    warnings_ = package.source.with_own_paths(diagnostics_from(reply["diagnostics"]));
   } catch (const Rejection& rejection) {
     throw Rejection{package.source.with_own_paths(rejection.diagnostics()), rejection.code()};
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::conflict) throw;
+    if (!package.is_stored_as(client, id_)) {
+      throw conflict(
+          fmt::format("blueprint '{}' exists, with other content: choose another id, or delete it "
+                      "with 'tutti blueprints delete'",
+                      id_));
+    }
+    kept_ = true;
   }
 }
 
 Upload::~Upload() {
-  if (!kept_) try_to_delete(client_, path_);
+  if (!kept_) try_to_delete(client_, id_);
 }
 
 void Upload::print_warnings() const {
-  if (!blueprint_["diagnostics"].is_list()) return;
-  print_diagnostics(package_.source.with_own_paths(diagnostics_from(blueprint_["diagnostics"])));
+  print_diagnostics(warnings_);
 }
 
 std::string new_blueprint_id(const std::string& deployment) {
@@ -71,14 +90,22 @@ void delete_unused_blueprints(Client& client, const std::string& deployment) {
        client.list("/blueprints", {{"_search", prefix}, {"_include", "id"}})) {
     const std::string& id = blueprint["id"].as_string();
     if (id.starts_with(prefix) && id.size() == prefix.size() + suffix_length) {
-      try_to_delete(client, path_of("blueprints", id));
+      try_to_delete(client, id);
     }
   }
 }
 
-Map typed_inputs(const GivenValues& given, const Value& blueprint) {
-  return given.typed(
-      [&](const std::string& name) { return text_of(blueprint["plan"]["inputs"][name]["type"]); });
+Value plan_of(Client& client, const std::string& blueprint_id) {
+  return std::move(
+      client.get(path_of("blueprints", blueprint_id), {{"_include", "plan"}}).as_map().at("plan"));
+}
+
+Map typed_inputs(Client& client, const GivenValues& given, const std::string& blueprint_id) {
+  std::optional<Value> declared;
+  return given.typed([&](const std::string& name) {
+    if (!declared) declared = plan_of(client, blueprint_id)["inputs"];
+    return text_of((*declared)[name]["type"]);
+  });
 }
 
 }  // namespace tutti::cli

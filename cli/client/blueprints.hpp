@@ -15,6 +15,9 @@ namespace tutti::cli {
 struct Package {
   explicit Package(const Arguments& arguments);
 
+  /// Whether the stored blueprint `id` is this very archive, with the same main file.
+  [[nodiscard]] bool is_stored_as(Client& client, const std::string& id) const;
+
   Source source;
   std::string archive;
 };
@@ -22,21 +25,21 @@ struct Package {
 /// A stored blueprint, which is deleted again unless it is kept.
 class Upload {
  public:
-  /// Throws Rejection, with the user's own paths.
-  Upload(Client& client, const Package& package, const std::string& id);
+  /// One that is stored under `id` already is used, and stays. Throws Rejection, with the user's
+  /// own paths.
+  Upload(Client& client, const Package& package, std::string id);
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
   ~Upload();
 
-  [[nodiscard]] const Value& blueprint() const { return blueprint_; }
+  [[nodiscard]] const std::string& id() const { return id_; }
   void print_warnings() const;
   void keep() { kept_ = true; }
 
  private:
   Client& client_;
-  const Package& package_;
-  std::string path_;
-  Value blueprint_;
+  std::string id_;
+  Diagnostics warnings_;
   bool kept_ = false;
 };
 
@@ -45,7 +48,11 @@ class Upload {
 /// Deletes the blueprints that were uploaded for `deployment`, but for those in use.
 void delete_unused_blueprints(Client& client, const std::string& deployment);
 
+/// A plan can be large, so it is asked for only where it is needed.
+[[nodiscard]] Value plan_of(Client& client, const std::string& blueprint_id);
+
 /// `given`, read as the types that a blueprint declares for its inputs.
-[[nodiscard]] Map typed_inputs(const GivenValues& given, const Value& blueprint);
+[[nodiscard]] Map typed_inputs(Client& client, const GivenValues& given,
+                               const std::string& blueprint_id);
 
 }  // namespace tutti::cli

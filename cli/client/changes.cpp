@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "core/digest.hpp"
 #include "engine/archive/archive.hpp"
 
 namespace tutti::cli {
@@ -43,25 +42,21 @@ Strings altered_files(std::string_view stored, const Path& folder) {
 }
 
 /// Plans are compared, not texts, so that a new comment is no change.
-Changes blueprint_changes(Client& client, const Value& deployment, const Value& stored,
-                          const Package& package) {
-  const std::string main_name = package.source.main_name();
-  if (stored["digest"] == sha256_hex(package.archive) && stored["main_file_name"] == main_name) {
-    return {};
-  }
+Changes blueprint_changes(Client& client, const Value& deployment, const Package& package) {
+  const std::string& stored = deployment["blueprint_id"].as_string();
+  if (package.is_stored_as(client, stored)) return {};
   Changes changes;
+  const Value plan = plan_of(client, stored);
   const Upload candidate{client, package, new_blueprint_id(deployment["id"].as_string())};
-  if (candidate.blueprint()["plan"] != stored["plan"])
-    changes.material.emplace_back("the blueprint");
+  if (plan_of(client, candidate.id()) != plan) changes.material.emplace_back("the blueprint");
 
   std::set<std::string> scripts;
-  collect_scripts(stored["plan"], scripts);
-  const std::string archive =
-      client.download(path_of("blueprints", stored["id"].as_string()) + "/archive");
+  collect_scripts(plan, scripts);
+  const std::string archive = client.download(path_of("blueprints", stored) + "/archive");
   for (const std::string& file : altered_files(archive, package.source.folder())) {
     if (scripts.contains(file)) {
       changes.material.push_back("the script " + file);
-    } else if (file != main_name) {
+    } else if (file != package.source.main_name()) {
       changes.other_files.push_back(file);
     }
   }
@@ -91,10 +86,10 @@ Strings input_changes(Client& client, const Value& deployment, const Map& inputs
 
 Changes find_changes(Client& client, const Value& deployment, const Package& package,
                      const GivenValues& given) {
-  const Value stored = client.get(path_of("blueprints", deployment["blueprint_id"].as_string()));
-  Changes changes = blueprint_changes(client, deployment, stored, package);
+  Changes changes = blueprint_changes(client, deployment, package);
   if (changes.material.empty()) {
-    changes.material = input_changes(client, deployment, typed_inputs(given, stored));
+    changes.material = input_changes(
+        client, deployment, typed_inputs(client, given, deployment["blueprint_id"].as_string()));
   }
   return changes;
 }

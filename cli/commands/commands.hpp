@@ -11,7 +11,6 @@ int validate(const Arguments& arguments);
 int plan(const Arguments& arguments);
 
 // deploy.cpp
-int upload(const Arguments& arguments);
 int create(const Arguments& arguments);
 int install(const Arguments& arguments);
 int uninstall(const Arguments& arguments);
@@ -32,6 +31,11 @@ int events(const Arguments& arguments);
 int instances(const Arguments& arguments);
 int outputs(const Arguments& arguments);
 int plugins(const Arguments& arguments);
+
+// blueprints.cpp
+int upload_blueprint(const Arguments& arguments);
+int list_blueprints(const Arguments& arguments);
+int delete_blueprint(const Arguments& arguments);
 
 // secrets.cpp
 int set_secret(const Arguments& arguments);

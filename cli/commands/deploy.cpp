@@ -64,8 +64,8 @@ Deployed deploy(Client& client, const Arguments& arguments) {
                 arguments.blueprint_id.value_or(new_blueprint_id(arguments.deployment))};
   upload.print_warnings();
   Value deployment =
-      client.put(path, Map{{"blueprint_id", upload.blueprint()["id"]},
-                           {"inputs", typed_inputs(given, upload.blueprint())},
+      client.put(path, Map{{"blueprint_id", upload.id()},
+                           {"inputs", typed_inputs(client, given, upload.id())},
                            {"runtime_only_evaluation", arguments.runtime_only_evaluation}});
   upload.keep();
   return {std::move(deployment), true};
@@ -80,30 +80,13 @@ void show_outputs(Client& client, const Arguments& arguments) {
 
 }  // namespace
 
-int upload(const Arguments& arguments) {
-  Client client{arguments};
-  const Package package{arguments};
-  Upload upload{client, package, arguments.blueprint_id.value_or("")};
-  upload.keep();
-  upload.print_warnings();
-  if (arguments.json) {
-    out().print_json(upload.blueprint());
-  } else {
-    out().print(fmt::format("Uploaded blueprint '{}'.", upload.blueprint()["id"].as_string()));
-  }
-  return exit_success;
-}
-
 int create(const Arguments& arguments) {
   Client client{arguments};
   const Deployed deployed = deploy(client, arguments);
-  if (arguments.json) {
-    out().print_json(deployed.deployment);
-  } else {
-    out().print(deployed.is_new
-                    ? fmt::format("Created deployment '{}'.", arguments.deployment)
-                    : fmt::format("Deployment '{}' exists already.", arguments.deployment));
-  }
+  print_result(arguments.json, deployed.deployment,
+               deployed.is_new
+                   ? fmt::format("Created deployment '{}'.", arguments.deployment)
+                   : fmt::format("Deployment '{}' exists already.", arguments.deployment));
   return exit_success;
 }
 

@@ -32,22 +32,15 @@ int list_hosts(const Arguments& arguments) {
     rows.push_back(
         {{host, Style::bold}, {bastion.empty() ? "-" : bastion}, {key_type + " " + key}});
   }
-  if (arguments.json) {
-    out().print_json(items);
-  } else {
-    out().print(table({"HOST", "BASTION", "KEY"}, std::move(rows)));
-  }
+  print_result(arguments.json, items, table({"HOST", "BASTION", "KEY"}, std::move(rows)));
   return exit_success;
 }
 
 int forget_host(const Arguments& arguments) {
   const std::size_t count = known_hosts(arguments).forget(arguments.name);
   if (count == 0) throw not_found("a key of host", arguments.name);
-  if (arguments.json) {
-    out().print_json(Map{{"host", arguments.name}, {"forgotten", count}});
-  } else {
-    out().print(fmt::format("Forgot {} of {}.", count_of(count, "key"), arguments.name));
-  }
+  print_result(arguments.json, Map{{"host", arguments.name}, {"forgotten", count}},
+               fmt::format("Forgot {} of {}.", count_of(count, "key"), arguments.name));
   return exit_success;
 }
 

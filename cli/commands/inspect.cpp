@@ -71,22 +71,13 @@ Lines instance_table(const List& instances) {
 Lines plugin_lines(const List& plugins) {
   Lines lines;
   for (const Value& plugin : plugins) {
-    lines.push_back({{one_line(plugin["name"].as_string()), Style::bold}});
+    lines.push_back({{one_line(plugin["name"].as_string()), Style::bold},
+                     {plugin["implementations"].truthy() ? "" : " (types only)", Style::dim}});
     for (const Value& name : plugin["implementations"].as_list()) {
       lines.push_back({{"  " + one_line(name.as_string())}});
     }
-    if (lines.back()[0].style == Style::bold) lines.back().push_back({" (types only)", Style::dim});
   }
   return lines;
-}
-
-int show(const Arguments& arguments, const List& items, Lines (*view)(const List&)) {
-  if (arguments.json) {
-    out().print_json(items);
-  } else {
-    out().print(view(items));
-  }
-  return exit_success;
 }
 
 }  // namespace
@@ -109,25 +100,21 @@ int events(const Arguments& arguments) {
 int instances(const Arguments& arguments) {
   Client client{arguments};
   require_deployment(client, arguments.deployment);
-  return show(arguments,
-              client.list("/node-instances",
-                          {{"deployment_id", arguments.deployment},
-                           {"_include",
-                            "id,node_id,index,host_id,state,runtime_properties,system_properties"},
-                           {"_sort", "node_id"},
-                           {"_sort", "index"}}),
-              instance_table);
+  const List items = client.list(
+      "/node-instances",
+      {{"deployment_id", arguments.deployment},
+       {"_include", "id,node_id,index,host_id,state,runtime_properties,system_properties"},
+       {"_sort", "node_id"},
+       {"_sort", "index"}});
+  print_result(arguments.json, items, arguments.json ? Lines{} : instance_table(items));
+  return exit_success;
 }
 
 int outputs(const Arguments& arguments) {
   Client client{arguments};
   const std::string kind = arguments.capabilities ? "capabilities" : "outputs";
   const Value reply = client.get(path_of("deployments", arguments.deployment) + "/" + kind);
-  if (arguments.json) {
-    out().print_json(reply[kind]);
-  } else {
-    out().print(value_lines(reply[kind].as_map()));
-  }
+  print_result(arguments.json, reply[kind], value_lines(reply[kind].as_map()));
   return exit_success;
 }
 
@@ -136,8 +123,9 @@ int plugins(const Arguments& arguments) {
   const TemporaryFolder scratch;
   Arguments elsewhere = arguments;
   if (daemon_url(arguments).empty()) elsewhere.data_dir = scratch.path();
-  return show(arguments, Client{elsewhere}.list("/plugins", {{"_include", "name,implementations"}}),
-              plugin_lines);
+  const List items = Client{elsewhere}.list("/plugins", {{"_include", "name,implementations"}});
+  print_result(arguments.json, items, plugin_lines(items));
+  return exit_success;
 }
 
 }  // namespace tutti::cli

@@ -47,11 +47,8 @@ std::string value_to_set(const Arguments& arguments) {
 }
 
 int confirm(const Arguments& arguments, std::string_view verb) {
-  if (arguments.json) {
-    out().print_json(Map{{"key", arguments.name}});
-  } else {
-    out().print(fmt::format("{} secret '{}'.", verb, arguments.name));
-  }
+  print_result(arguments.json, Map{{"key", arguments.name}},
+               fmt::format("{} secret '{}'.", verb, arguments.name));
   return exit_success;
 }
 
@@ -79,16 +76,12 @@ int get_secret(const Arguments& arguments) {
 
 int list_secrets(const Arguments& arguments) {
   const List secrets = Client{arguments}.list("/secrets", {{"_sort", "key"}});
-  if (arguments.json) {
-    out().print_json(secrets);
-    return exit_success;
-  }
   Lines rows;
   for (const Value& secret : secrets) {
     rows.push_back(
         {{secret["key"].as_string(), Style::bold}, {local_time(secret["updated_at"], "%F %R")}});
   }
-  out().print(table({"SECRET", "UPDATED"}, std::move(rows)));
+  print_result(arguments.json, secrets, table({"SECRET", "UPDATED"}, std::move(rows)));
   return exit_success;
 }
 

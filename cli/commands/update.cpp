@@ -16,21 +16,24 @@ class Target {
     const GivenValues given{arguments.inputs};
     const Value deployment =
         client.get(path_of("deployments", arguments.deployment), {{"_include", "blueprint_id"}});
-    if (arguments.path.empty()) {
-      blueprint_ = client.get(path_of("blueprints", deployment["blueprint_id"].as_string()));
-    } else {
+    blueprint_id_ = deployment["blueprint_id"].as_string();
+    if (!arguments.path.empty()) {
       const bool is_named = arguments.blueprint_id && !arguments.preview;
       const Upload& upload = upload_.emplace(
           client, package_.emplace(arguments),
           is_named ? *arguments.blueprint_id : new_blueprint_id(arguments.deployment));
       upload.print_warnings();
-      blueprint_ = upload.blueprint();
+      blueprint_id_ = upload.id();
     }
-    inputs_ = typed_inputs(given, blueprint_);
+    inputs_ = typed_inputs(client, given, blueprint_id_);
   }
 
-  [[nodiscard]] const Value& blueprint() const { return blueprint_; }
+  [[nodiscard]] const std::string& blueprint_id() const { return blueprint_id_; }
   [[nodiscard]] const Map& inputs() const { return inputs_; }
+
+  [[nodiscard]] bool is_blueprint(Client& client, const std::string& id) const {
+    return package_ ? package_->is_stored_as(client, id) : id == blueprint_id_;
+  }
 
   void keep() {
     if (upload_) upload_->keep();
@@ -39,7 +42,7 @@ class Target {
  private:
   std::optional<Package> package_;
   std::optional<Upload> upload_;
-  Value blueprint_;
+  std::string blueprint_id_;
   Map inputs_;
 };
 
@@ -48,7 +51,7 @@ std::string initiate_path(const Arguments& arguments) {
 }
 
 Map request_for(const Target& target, const Arguments& arguments) {
-  Map request{{"blueprint_id", target.blueprint()["id"]},
+  Map request{{"blueprint_id", target.blueprint_id()},
               {"inputs", target.inputs()},
               {"preview", arguments.preview},
               {"reinstall_list", arguments.reinstall},
@@ -77,21 +80,14 @@ bool is_same_update(Client& client, const Value& execution, const Target& target
     const bool is_flag = value.is_bool() || value.is_list();
     if (is_flag && value.truthy() && execution["parameters"][name] != value) return false;
   }
-  const Value before =
-      client.get(path_of("blueprints", updates[0]["new_blueprint_id"].as_string()));
-  return before["digest"] == target.blueprint()["digest"] &&
-         before["plan"] == target.blueprint()["plan"];
+  return target.is_blueprint(client, updates[0]["new_blueprint_id"].as_string());
 }
 
 int preview(const Arguments& arguments) {
   Client client{arguments};
   const Target target{client, arguments};
   const Value update = client.post(initiate_path(arguments), request_for(target, arguments));
-  if (arguments.json) {
-    out().print_json(update);
-  } else {
-    out().print(preview_lines(update));
-  }
+  print_result(arguments.json, update, preview_lines(update));
   return exit_success;
 }
 

@@ -36,9 +36,13 @@ Path user_folder(const char* variable, const char* under_home) {
 
 }  // namespace
 
+Path default_data_folder() {
+ return user_folder("XDG_STATE_HOME", ".local/state");
+}
+
 Path data_folder(const Arguments& arguments) {
   if (!arguments.data_dir.empty()) return std::filesystem::absolute(arguments.data_dir);
-  if (Path folder = user_folder("XDG_STATE_HOME", ".local/state"); !folder.empty()) return folder;
+  if (Path folder = default_data_folder(); !folder.empty()) return folder;
   throw invalid("neither XDG_STATE_HOME nor HOME is set: name a data folder with --data-dir");
 }
 

@@ -92,6 +92,15 @@ Output& err() {
   return output;
 }
 
+void print_result(bool json, const Value& data, const Lines& text) {
+  if (json) return out().print_json(data);
+  out().print(text);
+}
+
+void print_result(bool json, const Value& data, std::string_view text) {
+  print_result(json, data, Lines{{{std::string{text}}}});
+}
+
 void print_error(std::string_view message) {
   err().print(Lines{{{"error: ", Style::red}, {std::string{trim(message)}}}});
 }

@@ -48,6 +48,10 @@ class Output {
 [[nodiscard]] Output& out();
 [[nodiscard]] Output& err();
 
+/// A command's answer: `data` for --json, and otherwise `text`.
+void print_result(bool json, const Value& data, const Lines& text);
+void print_result(bool json, const Value& data, std::string_view text);
+
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 

@@ -9,7 +9,7 @@ void count_stop_signals();
 /// SIGINT: Ctrl-C.
 [[nodiscard]] int interrupts();
 
-/// SIGTERM, and SIGHUP unless that is ignored.
+/// SIGTERM. A hang-up, however often it is signalled, counts once, and not at all under nohup.
 [[nodiscard]] int terminations();
 
 }  // namespace tutti::cli

@@ -102,6 +102,14 @@ def test_install_again_carries_on_after_a_failure(client, shop):
     assert len(shop.trace) == 5
 
 
+def test_a_failed_install_of_a_part_is_not_taken_for_the_whole(client, shop):
+    shop.fail("db.start")
+    client("install", *shop.arguments, *NO_RETRIES, "-p", "node_ids=[db]", status=1)
+    shop.release("db.start")
+    client("install", *shop.arguments)
+    assert states(client) == {"db": "started", "app": "started"}
+
+
 def test_install_again_refuses_to_ignore_a_change(client, shop):
     client("install", *shop.arguments)
 
@@ -244,7 +252,9 @@ def test_a_deployment_that_does_not_exist(client):
 
 
 def test_a_blueprint_that_others_import(client, blueprint):
-    client("upload", blueprint("node_templates: {base: {type: cloudify.nodes.Root}}"), "-b", "base")
+    base = blueprint("node_templates: {base: {type: cloudify.nodes.Root}}")
+    for _ in range(2):
+        client("blueprints", "upload", base, "-b", "base")
     user = blueprint(
         """
         tosca_definitions_version: cloudify_dsl_1_5
@@ -255,6 +265,12 @@ def test_a_blueprint_that_others_import(client, blueprint):
     )
     client("install", user, "-d", "shop")
     assert states(client) == {"ns--base": "started", "top": "started"}
+    assert "other content" in client("blueprints", "upload", user, "-b", "base", status=1).stderr
+    client("blueprints", "delete", "base", status=1)
+    client("uninstall", "-d", "shop")
+    assert [stored["id"] for stored in client.json("blueprints", "list")] == ["base"]
+    client("blueprints", "delete", "base")
+    assert "base" not in client("blueprints", "list").stdout
 
 
 def test_secrets(client, tmp_path):

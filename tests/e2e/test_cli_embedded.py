@@ -3,6 +3,8 @@
 import re
 import signal
 
+import pytest
+
 from support.processes import is_alive
 from support.shop import INSTALL
 from support.waiting import wait_for
@@ -86,9 +88,14 @@ def test_cancel_with_kill_ends_the_script(tutti, shop):
     assert not is_alive(script)
 
 
-def test_sigterm_lets_running_operations_finish(tutti, shop):
-    install, _ = held_install(tutti, shop, "--shutdown-grace", 600)
-    install.signal(signal.SIGTERM)
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_sigterm_lets_running_operations_finish(tutti, shop, number):
+    shop.hold("db.start")
+    # Whoever runs the tests may be ignoring SIGHUP.
+    command = ("env", "--default-signal", tutti.binary, "install", *shop.arguments)
+    install = tutti.spawn([*command, "--shutdown-grace", 600])
+    shop.reached("db.start")
+    install.signal(number)
     wait_for(lambda: "Stopping" in install.stdout)
     shop.release("db.start")
     assert "tutti resume -d shop" in install.wait(1).stderr

@@ -85,7 +85,7 @@ def test_uploads_do_not_pile_up(tutti, daemon, shop):
     tutti.env |= daemon.client_env
     tutti("install", shop.path, "-d", "shop", status=1)
     tutti("install", *shop.arguments)
-    tutti("upload", shop.path, "-b", "mine")
+    tutti("blueprints", "upload", shop.path, "-b", "mine")
     shop.edit("default: plain", "default: fancy")
     tutti("install", *shop.arguments, status=1)
     tutti("update", *shop.arguments, "--preview")
