@@ -15,6 +15,12 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   return std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(text, part); });
 }
 
+/// A PEM key says so. An OpenSSH key names its cipher first, and this is how "none" is encoded.
+bool is_locked(std::string_view key) {
+  return contains(key, "ENCRYPTED") || (contains(key, "OPENSSH PRIVATE KEY") &&
+                                        !contains(key, "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU"));
+}
+
 /// The target, or the bastion on the way to it, whose key was refused.
 const Target& refused_hop(const Target& target, std::string_view errors) {
   const bool is_named = contains(errors, fmt::format(" for {} ", host_key_alias(target)));
@@ -44,7 +50,11 @@ Diagnosis diagnose(const Target& target, std::string_view errors) {
                        cause.empty() ? "the session ended at once" : cause);
   };
   if (contains(errors, "Load key \"")) return {fatal, cannot("use the private key for")};
-  if (contains(errors, "Permission denied (")) return {recoverable, cannot("log in to")};
+  if (contains(errors, "Permission denied (")) {
+    // `ssh` passes over a key that it cannot unlock, and does not say so.
+    return {recoverable, cannot("log in to") +
+                             (is_locked(target.key) ? " Check the key's 'passphrase' too." : "")};
+  }
   if (contains(errors, "administratively prohibited")) return {recoverable, cannot("reach")};
   if (contains_any(errors, {"Connection refused", "Connection reset", "Connection closed",
                             "closed by remote host", "timed out", "not responding", "Broken pipe",

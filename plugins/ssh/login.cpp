@@ -20,9 +20,9 @@ void append(Strings& words, const Strings& more) {
 
 /// The program that `ssh` runs with a prompt as its argument.
 std::string askpass_program(const Target& target) {
-  return fmt::format(
-      "#!/bin/sh\ncase $1 in *'passphrase for key'*) printf {} ;; *) printf {} ;; esac\n",
-      printf_word(target.passphrase + '\n'), printf_word(target.password + '\n'));
+  return fmt::format("#!/bin/sh\ncase $1 in *'passphrase for key'*) {} ;; *) {} ;; esac\n",
+                     printf_command(target.passphrase + '\n'),
+                     printf_command(target.password + '\n'));
 }
 
 }  // namespace

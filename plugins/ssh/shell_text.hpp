@@ -11,8 +11,11 @@ namespace tutti::ssh {
 [[nodiscard]] std::string shell_word(std::string_view text);
 [[nodiscard]] std::string shell_words(const Strings& words);
 
-/// One word, of printable ASCII alone, that makes `printf` write exactly `bytes`.
-[[nodiscard]] std::string printf_word(std::string_view bytes);
+/// Words of printable ASCII which, as formats of one `printf` after another, write exactly `bytes`.
+/// There is at least one, and none is too long for a `printf` that is no built-in.
+[[nodiscard]] Strings printf_words(std::string_view bytes);
+/// Those calls as one command, on one line.
+[[nodiscard]] std::string printf_command(std::string_view bytes);
 
 /// Whether a shell can have a variable of this name.
 [[nodiscard]] bool is_shell_name(std::string_view name);

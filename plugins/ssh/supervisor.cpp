@@ -19,8 +19,6 @@ namespace {
 
 /// A shell reads slowly, so larger files get a session of their own.
 constexpr std::size_t max_inline_size = 64UL * 1024;
-/// Escaped, it still fits in one argument, should printf be no built-in.
-constexpr std::size_t inline_piece_size = 16UL * 1024;
 /// Of `ctx` calls that have not yet arrived whole, as `od` writes them.
 constexpr std::size_t max_unfinished_size = 64UL * 1024 * 1024;
 /// For the host to confirm an end. It gives the script five seconds itself.
@@ -47,6 +45,7 @@ Supervisor::Supervisor(OpenShell open_shell, SupervisorOptions options)
       options_{std::move(options)},
       mark_{random_text(16)},
       shell_{open_shell_()} {
+  if (contains(options_.base_folder, "\n")) throw invalid("a folder's name holds a line break");
   const std::string name = "tutti-" + sha256_hex(options_.key).substr(0, 20);
   shell_.send(start_shell(fmt::format("-s {} $$", name), options_.sudo));
   shell_.send(embedded::remote_supervisor());
@@ -162,11 +161,9 @@ void Supervisor::order(std::string_view line) {
 
 void Supervisor::put(const std::string& name, std::string_view content) {
   if (content.size() > max_inline_size) return upload(name, pieces_of(content));
-  do {
-    const std::string_view piece = content.substr(0, inline_piece_size);
-    order(fmt::format("put {} {}", shell_word(name), printf_word(piece)));
-    content.remove_prefix(piece.size());
-  } while (!content.empty());
+  for (const std::string& format : printf_words(content)) {
+    order(fmt::format("put {} {}", shell_word(name), format));
+  }
 }
 
 void Supervisor::upload(const std::string& name, const NextPiece& next_piece) {
@@ -176,18 +173,24 @@ void Supervisor::upload(const std::string& name, const NextPiece& next_piece) {
   });
 }
 
-void Supervisor::put_download(const std::string& name, const Download& download) {
-  if (download.source.empty()) return put(name, download.content);
-  if (file_size(download.source) <= max_inline_size) return put(name, read_file(download.source));
-  upload(name, pieces_of_file(download.source));
+/// Gives shell text that leaves the download in the file `name`. A small one is part of that text,
+/// so that a folder of many travels as one file.
+std::string Supervisor::stage_download(const std::string& name, const Download& download) {
+  const bool is_file = !download.source.empty();
+  if ((is_file ? file_size(download.source) : download.content.size()) > max_inline_size) {
+    upload(name, is_file ? pieces_of_file(download.source) : pieces_of(download.content));
+    return {};
+  }
+  return fmt::format("{} >\"$folder/{}\" || exit 1\n",
+                     printf_command(is_file ? read_file(download.source) : download.content), name);
 }
 
 /// A reply is shell text that host/ctx.sh runs, in the caller's folder and as the caller.
 void Supervisor::reply(const std::string& caller, const CtxReply& reply) {
   const auto new_name = [&] { return fmt::format("calls/file-{}", ++reply_files_); };
   const auto finish = [](const CtxReply& result) {
-    return fmt::format("printf {}\nprintf {} >&2\nexit {}\n", printf_word(result.output),
-                       printf_word(result.errors), result.status);
+    return fmt::format("{}\n{} >&2\nexit {}\n", printf_command(result.output),
+                       printf_command(result.errors), result.status);
   };
 
   std::string text;
@@ -199,7 +202,7 @@ void Supervisor::reply(const std::string& caller, const CtxReply& reply) {
         continue;
       }
       const std::string name = new_name();
-      put_download(name, download);
+      text += stage_download(name, download);
       text += fmt::format("deliver {} {} {:o}\n", name, target, download.mode);
     }
     text += finish(reply);

@@ -70,7 +70,7 @@ class Supervisor {
   void order(std::string_view line);
   void put(const std::string& name, std::string_view content);
   void upload(const std::string& name, const NextPiece& next_piece);
-  void put_download(const std::string& name, const Download& download);
+  [[nodiscard]] std::string stage_download(const std::string& name, const Download& download);
   void reply(const std::string& caller, const CtxReply& reply);
   [[nodiscard]] ProcessExit end(ProcessExit::Cause cause);
 

@@ -49,8 +49,16 @@ def test_logging_in_leaves_no_secret_on_disk(hosted, sshd, tutti, method):
 )
 def test_a_host_that_cannot_be_used_is_explained(hosted, sshd, tmp_path, changes, cause):
     main = hosted.script(sshd.login(**changes), f"touch {tmp_path}/ran-here\n")
-    assert cause in hosted.failure(main)
+    said = hosted.failure(main)
+    assert cause in said and "passphrase" not in said
     assert not (tmp_path / "ran-here").exists()
+
+
+@pytest.mark.parametrize("passphrase", ["", "wrong"])
+def test_a_key_that_stays_locked_is_explained(hosted, sshd, passphrase):
+    make_key(sshd.key, "open sesame")
+    said = hosted.failure(hosted.script(sshd.login(passphrase=passphrase), RUNS))
+    assert "passphrase" in said.partition("cannot")[2]
 
 
 def test_a_windows_host_is_refused_without_retries(hosted, sshd):
