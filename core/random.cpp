@@ -1,6 +1,7 @@
 #include "core/random.hpp"
 
 #include <cstdint>
+#include <vector>
 
 #include <sodium.h>
 

@@ -167,6 +167,14 @@ std::vector<Key> Journal::unfinished() const {
   });
 }
 
+std::vector<Key> Journal::cancelling() const {
+  return database_.read([](Transaction& db) {
+    return db.integers(
+        "SELECT key FROM executions WHERE (ended_at IS NULL OR owner IS NOT NULL) "
+        "AND status LIKE '%cancel%' ORDER BY key");
+  });
+}
+
 std::vector<Claim> Journal::claim(const std::vector<Key>& executions, const std::string& owner,
                                   Time now) {
   return database_.write([&](Transaction& db) {

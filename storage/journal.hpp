@@ -87,6 +87,8 @@ class Journal : public Table {
 
   /// The executions that are active, or that a scheduler left without releasing.
   [[nodiscard]] std::vector<Key> unfinished() const;
+  /// Those of them that have been cancelled.
+  [[nodiscard]] std::vector<Key> cancelling() const;
 
   /// Makes `owner` the scheduler of each execution that is active, and starts those that are
   /// pending. One that is queued or ended is reported as it is; one that is deleted is left out.

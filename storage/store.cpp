@@ -11,10 +11,13 @@
 #include "core/error.hpp"
 #include "core/file_descriptor.hpp"
 #include "core/text.hpp"
+#include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/database.hpp"
 
 namespace tutti {
 namespace {
+
+namespace fs = std::filesystem;
 
 FileDescriptor lock_folder(const Path& folder) {
   FileDescriptor lock{::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
@@ -26,7 +29,7 @@ FileDescriptor lock_folder(const Path& folder) {
 }
 
 std::string key_in(const Path& file, bool in_use) {
-  if (!std::filesystem::exists(file)) {
+  if (!fs::exists(file)) {
     if (in_use) {
       throw unavailable(fmt::format(
           "the store is encrypted, and its key is missing: restore {} or set TUTTI_SECRET_KEY",
@@ -42,12 +45,17 @@ std::string key_in(const Path& file, bool in_use) {
 Store Store::open(const Path& folder, const std::string& secret_key) {
   make_private_folder(folder);
   const FileDescriptor one_at_a_time = lock_folder(folder);
-  std::unique_ptr<sql::Database> database = sqlite::open_database(folder / "tutti.db");
+  const Path file = folder / "tutti.db";
+  const Path key_file = folder / "secret.key";
+  // SQLite takes an empty file for a new database, but the key is made only after the schema.
+  if (fs::exists(key_file) && fs::exists(file) && fs::is_empty(file)) {
+    throw sqlite::damaged(file, "the file is empty");
+  }
+  std::unique_ptr<sql::Database> database = sqlite::open_database(file);
 
   const std::optional<std::string> check = database->read([](sql::Transaction& transaction) {
     return transaction.text("SELECT sealed FROM key_check");
   });
-  const Path key_file = folder / "secret.key";
   const Cipher cipher{secret_key.empty() ? key_in(key_file, check.has_value()) : secret_key};
   if (!check) {
     database->write([&](sql::Transaction& transaction) {

@@ -73,8 +73,9 @@ void Scheduler::claim(Time now) {
     if (survey_due_) {
       for (const auto& [key, run] : runs_) attend(key);
       for (const Key key : queued_) attend(key);
-      if (surroundings_.options.run_all)
-        std::ranges::for_each(journal.unfinished(), [&](Key key) { attend(key); });
+      // Finishing a cancel runs nothing, so even a command does that for every execution.
+      const bool all = surroundings_.options.run_all;
+      for (const Key key : all ? journal.unfinished() : journal.cancelling()) attend(key);
       survey_due_ = false;
     }
     std::vector<Key> wanted;

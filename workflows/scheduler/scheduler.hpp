@@ -25,7 +25,8 @@ class Scheduler {
 
   /// The next step looks at this execution in the store.
   void attend(Key execution);
-  /// The next step looks at all that are unfinished or, without `run_all`, at its own.
+  /// The next step looks at all that are unfinished or, without `run_all`, at its own and the
+  /// cancelled.
   void attend_to_all() { survey_due_ = true; }
 
   void add_event(AttemptId attempt, Event event);

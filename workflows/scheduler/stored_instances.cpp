@@ -94,17 +94,4 @@ InstanceContext& StoredInstances::operator[](const std::string& id) {
   return *view;
 }
 
-Map evaluate_each(const Map& values, const Topology& topology, const Scope& scope,
-                  Environment& environment) {
-  Map evaluated;
-  for (const auto& [name, value] : values) {
-    try {
-      evaluated.set(name, evaluate(value, topology, scope, environment));
-    } catch (const Error& error) {
-      throw Error{error.kind(), fmt::format("cannot evaluate '{}': {}", name, error.what())};
-    }
-  }
-  return evaluated;
-}
-
 }  // namespace tutti

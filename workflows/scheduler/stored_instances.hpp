@@ -35,9 +35,4 @@ class StoredInstances {
   std::map<std::string, std::unique_ptr<View>> views_;
 };
 
-/// Evaluates properties or inputs one by one: their names are no function call, and an error says
-/// which one failed.
-[[nodiscard]] Map evaluate_each(const Map& values, const Topology& topology, const Scope& scope,
-                                Environment& environment);
-
 }  // namespace tutti

@@ -1,0 +1,1 @@
+tutti_test(tutti_storage SQLite::SQLite3)
