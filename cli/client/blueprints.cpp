@@ -41,8 +41,8 @@ void try_to_delete(Client& client, const std::string& id) {
 
 Package::Package(const Arguments& arguments)
     : source{arguments.path, arguments.main_file},
-      archive{pack_folder(source.folder(),
-                          arguments.data_dir.empty() ? default_data_folder() : data_folder(arguments))} {}
+      archive{pack_folder(source.folder(), arguments.data_dir.empty() ? default_data_folder()
+                                                                      : data_folder(arguments))} {}
 
 bool Package::is_stored_as(Client& client, const std::string& id) const {
   const Value stored =

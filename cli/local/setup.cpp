@@ -37,7 +37,7 @@ Path user_folder(const char* variable, const char* under_home) {
 }  // namespace
 
 Path default_data_folder() {
- return user_folder("XDG_STATE_HOME", ".local/state");
+  return user_folder("XDG_STATE_HOME", ".local/state");
 }
 
 Path data_folder(const Arguments& arguments) {

@@ -112,7 +112,8 @@ std::optional<Value> Session::left_unfinished(const std::string& workflow, const
   }
   for (const char* filter : {"node_ids", "node_instance_ids", "type_names"}) {
     // Finishing a part would be reported as the whole.
-    if ((*execution)["parameters"][filter].truthy() && !parameters.contains(filter)) return std::nullopt;
+    if ((*execution)["parameters"][filter].truthy() && !parameters.contains(filter))
+      return std::nullopt;
   }
   const auto is_same = [&](const Map::Entry& parameter) {
     return (*execution)["parameters"][parameter.first] == parameter.second;

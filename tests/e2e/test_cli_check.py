@@ -175,7 +175,7 @@ def test_a_path_that_holds_no_blueprint(tutti, tmp_path, name):
 def test_import_map_is_relative_to_its_file(tutti, blueprint, tmp_path):
     path = blueprint("""
         tosca_definitions_version: cloudify_dsl_1_5
-        imports: ["http://127.0.0.1:1/mine.yaml"]
+        imports: [cloudify/types/types.yaml, "http://127.0.0.1:1/mine.yaml"]
         node_templates: {web: {type: Mine}}
     """)
     (tmp_path / "maps").mkdir()
