@@ -1,23 +1,14 @@
 #include "engine/cloudify/calls.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
+
+#include "engine/functions/call.hpp"
 
 namespace tutti::cloudify {
 
-bool holds_call(const Value& value) {
-  if (value.is_list())
-    return std::any_of(value.as_list().begin(), value.as_list().end(), holds_call);
-  if (!value.is_map()) return false;
-  return is_call(value) ||
-         std::any_of(value.as_map().begin(), value.as_map().end(),
-                     [](const Map::Entry& entry) { return holds_call(entry.second); });
-}
-
 void Calls::add(const Value& value, const Place& place, const Item& written,
                 const Item& default_value) {
-  if (holds_call(value)) uses_.push_back({value, place, written, default_value});
+  if (contains_call(value)) uses_.push_back({value, place, written, default_value});
 }
 
 void Calls::report(const Use& use, const Problem& problem) {

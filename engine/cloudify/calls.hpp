@@ -39,6 +39,4 @@ class Calls {
   Strings incomplete_nodes_;
 };
 
-[[nodiscard]] bool holds_call(const Value& value);
-
 }  // namespace tutti::cloudify

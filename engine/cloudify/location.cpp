@@ -191,8 +191,10 @@ Location locate_plugin(const std::string& import, const Location& importer,
     return locate_mapped(import, *file, importer);
   Strings known;
   for (const TypeLibrary& library : options.libraries) {
-    if (wanted.name().ends_with("-" + library.plugin + "-plugin"))
+    if (wanted.name() == library.plugin ||
+        wanted.name().ends_with("-" + library.plugin + "-plugin")) {
       return bundled(library.plugin, importer);
+    }
     known.push_back(fmt::format("cloudify-{}-plugin", library.plugin));
   }
   const std::string similar = did_you_mean(wanted.name(), known);

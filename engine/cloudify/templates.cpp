@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "engine/cloudify/counts.hpp"
+#include "engine/functions/call.hpp"
 
 namespace tutti::cloudify {
 namespace {
@@ -98,7 +99,7 @@ class TemplateReader {
     for (const auto& [name, property] : schema.properties) {
       sound = sound && !property->faulty;
       const Value* value = properties.find(name);
-      if (value == nullptr || !holds_call(*value)) continue;
+      if (value == nullptr || !contains_call(*value)) continue;
       place.property = name;
       calls_.add(*value, place, given.contains(name) ? given.at(name) : written.absent(),
                  property->where["default"]);

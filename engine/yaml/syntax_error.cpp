@@ -130,8 +130,10 @@ void reject_syntax(const Source& source, const SyntaxError& error) {
   const std::string_view line = source.line_at(within.offset);
   const std::size_t before =
       source.text().substr(0, offset_of(source, line)).find_last_not_of('\n');
-  if (before != npos && !starts_block_text(source.text(), within.last_node))
+  if (before != npos && !starts_block_text(source.text(), within.last_node)) {
+    blame_stray_characters(source, source.line_at(within.last_node));
     blame_stray_characters(source, source.line_at(before));
+  }
   blame_stray_characters(source, line);
   reject_in_own_words(source, within);
 }

@@ -64,6 +64,7 @@ imports:
   - cloudify/types/types_1_3.yaml
   - https://example.org/fork/tosca-acme-plugin/master/plugin.yaml
   - plugin:cloudify-acme-plugin?version= >=9.0,<10
+  - plugin:acme
 node_templates: {vm: {type: cloudify.nodes.Compute}, rocket: {type: acme.Rocket}})");
   CHECK(plan.nodes.at("vm").host == "vm");
   CHECK(plan.workflows.contains("install"));

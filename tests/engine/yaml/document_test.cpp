@@ -93,7 +93,7 @@ TEST_CASE("a syntax error is traced to its cause") {
       {"a:\n  b: 1\n c: 2\n", "f:3:2: error: this does not continue"},
       {"a: 1\nb:\u00A02\nc: 3\n", "f:2:3: error: a no-break space is text to YAML"},
       {"```yaml\na: 1\n```\n", "f:1:1: error: a Markdown fence is not YAML"},
-      {"// note\n{\"a\": 1}\n", "f:1:1: error: '//' does not begin a comment"},
+      {"// note\n{\n\"a\": 1}\n", "f:1:1: error: '//' does not begin a comment"},
       {",", "f:1:1: error: this does not continue"},
       {"é: {{ b }}", "f:1:5: error: a key cannot be a map"},
       {"a: *b", "f:1:4: error: alias '*b' has no anchor"},
