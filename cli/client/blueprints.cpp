@@ -55,7 +55,7 @@ Upload::Upload(Client& client, const Package& package, std::string id)
   try {
     // The API wants this name encoded twice.
     const Query query{{"application_file_name", url_encode(package.source.main_name())},
-                      {"_include", "id"}};
+                      {"_include", "id,diagnostics"}};
     const Value reply = client.upload(path_of("blueprints", id_), query, package.archive);
     warnings_ = package.source.with_own_paths(diagnostics_from(reply["diagnostics"]));
   } catch (const Rejection& rejection) {
