@@ -61,11 +61,12 @@ Map shell_env(const Map& inputs) {
 }
 
 /// Scripts written for this plugin compare booleans with `True` and `False`.
-Variables to_fabric_variables(Map values) {
-  for (auto& [name, value] : values) {
-    if (value.is_bool()) value = python_str(value);
+Variables to_fabric_variables(const Map& values) {
+  Variables variables = to_variables(values);
+  for (const auto& [name, value] : values) {
+    if (value.is_bool()) variables.set(name, python_str(value));
   }
-  return to_variables(values);
+  return variables;
 }
 
 std::string title_of(std::string_view command) {
