@@ -200,8 +200,8 @@ TaskGraph check_health(const Progress& progress) {
 
 void find_unhealthy(Progress& progress) {
   InstanceIds ids = to_check_for_health(progress);
-  std::erase_if(ids,
-                [&](const auto& id) { return last_status(progress.topology().at(id)) != false; });
+  std::erase_if(
+      ids, [&](const auto& id) { return last_status(progress.topology().at(id)).value_or(true); });
   triage(progress, ids);
 }
 

@@ -92,9 +92,9 @@ void Sequence::establish(const LinkFilter& chosen) {
 }
 
 void Sequence::unlink(const LinkFilter& chosen, OnFailure on_failure) {
-  for (auto link = instance_.links.rbegin(); link != instance_.links.rend(); ++link) {
-    if (chosen(*link)) run_on_link(*link, lifecycle_.unlink, on_failure);
-  }
+  std::for_each(instance_.links.rbegin(), instance_.links.rend(), [&](const Link& link) {
+    if (chosen(link)) run_on_link(link, lifecycle_.unlink, on_failure);
+  });
 }
 
 TaskIds Sequence::finish() {
