@@ -1,6 +1,7 @@
 #include "api/serve.hpp"
 
 #include <csignal>
+#include <thread>
 
 #include <semaphore.h>
 

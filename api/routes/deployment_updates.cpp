@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
 #include "api/routes/routes.hpp"

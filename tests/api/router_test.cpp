@@ -1,5 +1,7 @@
 #include "api/http/router.hpp"
 
+#include <stdexcept>
+
 #include "api/http/errors.hpp"
 #include "api/http/listing.hpp"
 #include "core/json.hpp"

@@ -1,8 +1,12 @@
 #include "api/http/server.hpp"
 
+#include <algorithm>
+#include <cerrno>
 #include <future>
 #include <latch>
 #include <list>
+#include <memory>
+#include <stdexcept>
 
 #include <netinet/in.h>
 #include <sys/socket.h>

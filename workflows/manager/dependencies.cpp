@@ -1,5 +1,6 @@
 #include "workflows/manager/dependencies.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
