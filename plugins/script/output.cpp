@@ -20,16 +20,17 @@ void ScriptOutput::add(Stream stream, std::string_view line) {
   if (text.empty()) return;
   if (text.size() > max_last_size) text = fmt::format("[a line of {} bytes]", line.size());
   last_lines_.push_back(std::move(text));
-  if (last_lines_.size() > max_last_lines) last_lines_.pop_front();
+  last_size_ += last_lines_.back().size();
+  // Whole lines only, so that a secret in one is still recognised.
+  while (last_lines_.size() > max_last_lines || last_size_ > max_last_size) {
+    last_size_ -= last_lines_.front().size();
+    last_lines_.pop_front();
+  }
 }
 
 std::string ScriptOutput::failure(std::string_view title, const ProcessExit& exit) const {
-  // Whole lines only, so that a secret in one is still recognised.
   std::string lines;
-  for (auto line = last_lines_.rbegin(); line != last_lines_.rend(); ++line) {
-    if (lines.size() + line->size() > max_last_size) break;
-    lines.insert(0, "\n" + *line);
-  }
+  for (const std::string& line : last_lines_) lines.append("\n").append(line);
   return fmt::format("{} {}{}{}", title, describe(exit),
                      lines.empty() ? "" : "; its last lines:", lines);
 }

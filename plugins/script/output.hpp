@@ -25,6 +25,7 @@ class ScriptOutput {
   bool log_stdout_;
   bool log_stderr_;
   std::deque<std::string> last_lines_;
+  std::size_t last_size_ = 0;
 };
 
 /// How the attempt ended, given how its script did and what it told `ctx`.

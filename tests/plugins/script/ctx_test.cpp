@@ -23,7 +23,7 @@ struct Call {
   }
 
   std::string stored() { return to_json(context.instance().stored_runtime_properties()); }
-  Outcome verdict() { return session.verdict().value_or(Outcome::done()); }
+  [[nodiscard]] Outcome verdict() const { return session.verdict().value_or(Outcome::done()); }
 };
 
 TEST_CASE_METHOD(Call, "ctx prints values as Python does") {
