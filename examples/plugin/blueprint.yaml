@@ -4,7 +4,7 @@ description: Leases three addresses from a pool, with the plugin in this folder.
 
 imports:
   - cloudify/types/types.yaml
-  - plugin:tutti-ipam-plugin
+  - plugin:ipam
 
 inputs:
   first:
