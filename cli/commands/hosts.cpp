@@ -29,8 +29,9 @@ int list_hosts(const Arguments& arguments) {
   for (const auto& [host, bastion, key_type, key] : known_hosts(arguments).list()) {
     items.emplace_back(
         Map{{"host", host}, {"bastion", bastion}, {"key_type", key_type}, {"key", key}});
-    rows.push_back(
-        {{host, Style::bold}, {bastion.empty() ? "-" : bastion}, {key_type + " " + key}});
+    rows.push_back({{host, Style::bold},
+                    {bastion.empty() ? "-" : bastion},
+                    {fmt::format("{} {}", key_type, key)}});
   }
   print_result(arguments.json, items, table({"HOST", "BASTION", "KEY"}, std::move(rows)));
   return exit_success;

@@ -44,10 +44,11 @@ void add_change(Lines& lines, const std::string& path, const Value* before, cons
     return;
   } else if (before->is_map() && after->is_map()) {
     for (const auto& [key, value] : before->as_map()) {
-      add_change(lines, path + "." + key, &value, after->find(key));
+      add_change(lines, fmt::format("{}.{}", path, key), &value, after->find(key));
     }
     for (const auto& [key, value] : after->as_map()) {
-      if (before->find(key) == nullptr) add_change(lines, path + "." + key, nullptr, &value);
+      if (before->find(key) == nullptr)
+        add_change(lines, fmt::format("{}.{}", path, key), nullptr, &value);
     }
   } else if (is_multiline(*before) && is_multiline(*after)) {
     lines.push_back({{"  ~ ", Style::yellow}, name, {":"}});
