@@ -37,8 +37,9 @@ int run_program(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   using namespace tutti::cli;
-  // A handler, because child processes would inherit SIG_IGN.
+  // A write that fails is an error to report. Handlers, because children would inherit SIG_IGN.
   std::signal(SIGPIPE, [](int) {});
+  std::signal(SIGXFSZ, [](int) {});
   const int status = run_program(argc, argv);
   // A reader that has seen enough, as `head` has, is no failure.
   if (out().failure() == 0 || out().failure() == EPIPE) return status;

@@ -41,6 +41,30 @@ bool cancel_one(Transaction& db, const ExecutionRecord& execution, CancelMode mo
   return next.has_value();
 }
 
+/// An operation that a cancel left running must not set a whole child execution going.
+void require_parent_at_work(Transaction& db, const ExecutionRecord& execution) {
+  const std::optional<std::string> parent = db.text(
+      "SELECT id FROM executions WHERE key = ? AND status LIKE '%cancel%'", {execution.parent});
+  if (!parent) return;
+  throw Error{Error::Kind::forbidden,
+              fmt::format("the parent execution, {}, is cancelled: resume that one", *parent),
+              "forbidden_while_cancelling"};
+}
+
+/// A resume skips what was done, which is wrong once another execution may have undone it.
+void require_not_overtaken(Transaction& db, const ExecutionRecord& execution) {
+  const std::optional<std::string> later = db.text(
+      "SELECT workflow FROM executions other WHERE deployment = ? AND dry_run = 0 AND EXISTS "
+      "(SELECT 1 FROM events WHERE execution = other.key AND type = 'workflow_node_event' "
+      "AND key > (SELECT max(key) FROM events WHERE execution = ?)) ORDER BY key",
+      {execution.deployment, execution.key});
+  if (!later) return;
+  throw conflict(
+      fmt::format("cannot resume execution {}: '{}' has changed the states of instances since; "
+                  "start '{}' anew, or force the resume",
+                  execution.id, *later, execution.workflow));
+}
+
 }  // namespace
 
 ExecutionRecord Executions::submit(const ExecutionRecord& execution, WhenBusy when_busy,
@@ -53,6 +77,7 @@ ExecutionRecord Executions::submit(const ExecutionRecord& execution, WhenBusy wh
     const std::string name =
         found(db.text("SELECT id FROM deployments WHERE key = ?", {deployment}), "deployment",
               execution.deployment_id);
+    require_parent_at_work(db, execution);
     const std::string obstacle = execution_in_the_way(db, deployment);
     if (!obstacle.empty() && when_busy == WhenBusy::refuse) {
       throw busy(name, obstacle, "wait for it, cancel it, or ask to queue");
@@ -80,9 +105,8 @@ std::vector<Key> Executions::cancel(Key execution, CancelMode mode, Time now) {
     for (std::size_t next = 0; next < family.size(); ++next) {
       for (const Key child :
            db.integers("SELECT key FROM executions WHERE parent = ?", {family[next]})) {
-        if (cancel_one(db, find_execution(db, cipher_, child).value(), mode, now)) {
-          family.push_back(child);
-        }
+        cancel_one(db, find_execution(db, cipher_, child).value(), mode, now);
+        family.push_back(child);
       }
     }
     return family;
@@ -98,6 +122,8 @@ void Executions::resume(Key execution, bool force,
       throw conflict(fmt::format("cannot resume execution {}: its status is '{}'", record.id,
                                  to_string(record.status)));
     }
+    require_parent_at_work(db, record);
+    if (!force) require_not_overtaken(db, record);
     const std::string obstacle = execution_in_the_way(db, record.deployment.value());
     if (!obstacle.empty()) throw busy(record.deployment_id, obstacle, "wait for it, or cancel it");
     db.execute(

@@ -63,11 +63,12 @@ class Executions : public Table {
   ExecutionRecord submit(const ExecutionRecord& execution, WhenBusy when_busy,
                          const Value& memo = {});
 
-  /// Returns the executions to attend to: this one, then its unfinished descendants.
+  /// Returns the executions to attend to: this one, then its descendants.
   std::vector<Key> cancel(Key execution, CancelMode mode, Time now);
 
-  /// `force` also interrupts, and repeats, operations that a cancel left running. `settings`
-  /// replace the stored ones, unless the execution is still running.
+  /// Refused if a later execution has changed instances' states, unless `force`, which also
+  /// interrupts and repeats what a cancel left running. `settings` replace the stored ones, unless
+  /// the execution is still running.
   void resume(Key execution, bool force, const std::optional<ExecutionSettings>& settings = {});
 
   [[nodiscard]] std::optional<ExecutionRecord> find(const std::string& tenant,

@@ -100,7 +100,11 @@ void reset_unfinished_tasks(Transaction& db, Key execution) {
 }
 
 void release(Transaction& db, Key execution) {
-  db.execute("UPDATE executions SET owner = NULL WHERE key = ?", {execution});
+  // A kill of what a cancel left running has nothing more to wait for.
+  db.execute(
+      "UPDATE executions SET owner = NULL, status = CASE WHEN status = 'kill_cancelling' "
+      "AND ended_at IS NOT NULL THEN 'cancelled' ELSE status END WHERE key = ?",
+      {execution});
   db.execute("UPDATE tasks SET state = 'pending' WHERE execution = ? AND state = 'started'",
              {execution});
 }
@@ -139,6 +143,16 @@ Claim claim_one(Transaction& db, const Cipher& cipher, ExecutionRecord execution
   return claim;
 }
 
+void save_end(Transaction& db, Key execution, const JournalEntry::End& end, bool nothing_runs) {
+  // A kill that has come in since the scheduler looked must still reach what is running.
+  const bool kill_is_owed =
+      !nothing_runs && !end.interrupted &&
+      db.text("SELECT status FROM executions WHERE key = ?", {execution}) == "kill_cancelling";
+  if (kill_is_owed) return;
+  end_execution(db, execution, end.status, end.error, end.at);
+  if (end.restart_on_resume) restart_workflow(db, execution);
+}
+
 void write_entry(Transaction& db, const Cipher& cipher, Key deployment, const JournalEntry& entry) {
   const Key execution = entry.lease.execution;
   TopologyRows topology{db, cipher, deployment};
@@ -151,8 +165,7 @@ void write_entry(Transaction& db, const Cipher& cipher, Key deployment, const Jo
   db.execute("UPDATE executions SET total_operations = ?, finished_operations = ? WHERE key = ?",
              {entry.total_operations, entry.finished_operations, execution});
   if (entry.end) {
-    end_execution(db, execution, entry.end->status, entry.end->error, entry.end->at);
-    if (entry.end->restart_on_resume) restart_workflow(db, execution);
+    save_end(db, execution, *entry.end, entry.release);
     topology.refresh_installation_status();
   }
   if (entry.release) release(db, execution);
@@ -198,7 +211,7 @@ CommitResult Journal::commit(const std::vector<const JournalEntry*>& entries) {
         continue;
       }
       write_entry(db, cipher_, *deployment, *entry);
-      if (!entry->end) continue;
+      if (!entry->end && !entry->release) continue;
       if (const std::optional<Key> next = dequeue(db, *deployment))
         result.dequeued.push_back(*next);
     }

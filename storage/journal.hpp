@@ -60,6 +60,7 @@ struct JournalEntry {
     std::string error;
     Time at;
     bool restart_on_resume = false;
+    bool interrupted = false;  ///< Whatever still runs has been told to stop.
   };
 
   Lease lease;

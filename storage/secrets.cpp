@@ -72,6 +72,14 @@ Page<SecretRecord> Secrets::list(const std::string& tenant, const ListQuery& que
   return listing.page(database_, tenant, query, read_without_value);
 }
 
+Strings Secrets::values(const std::string& tenant) const {
+  Strings values = database_.read([&](Transaction& db) {
+    return db.texts("SELECT value FROM secrets WHERE tenant = ?", {tenant});
+  });
+  for (std::string& value : values) value = cipher_.open(value);
+  return values;
+}
+
 void Secrets::remove(const std::string& tenant, const std::string& name) {
   database_.write([&](Transaction& db) {
     if (db.execute("DELETE FROM secrets WHERE tenant = ? AND name = ?", {tenant, name}) == 0) {

@@ -27,6 +27,8 @@ class Secrets : public Table {
                                                  const std::string& name) const;
   [[nodiscard]] SecretRecord get(const std::string& tenant, const std::string& name) const;
   [[nodiscard]] Page<SecretRecord> list(const std::string& tenant, const ListQuery& query) const;
+  /// Of all the tenant's secrets, so that they can be masked.
+  [[nodiscard]] Strings values(const std::string& tenant) const;
   void remove(const std::string& tenant, const std::string& name);
 };
 

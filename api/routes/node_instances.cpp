@@ -52,7 +52,7 @@ http::Response get(Store& store, const Call& call) {
   const InstanceRecord record = named_instance(store, call);
   const http::Selection selection{call};
   Map fields = show(record, selection);
-  Evaluator{store, call}.evaluate_in(fields["runtime_properties"], record.deployment.key,
+  Evaluator{store, call}.evaluate_in(fields.at("runtime_properties"), record.deployment.key,
                                      {call.id});
   return http::json_response(selection.apply(std::move(fields)));
 }

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include "storage/store_failure.hpp"
+
 namespace tutti::sqlite {
 namespace {
 
@@ -156,7 +158,7 @@ void Connection::check(int result) const {
     default:
       break;
   }
-  throw unavailable(fmt::format("the database {} is failing: {}", file_.string(), reason));
+  throw StoreFailure(fmt::format("the database {} is failing: {}", file_.string(), reason));
 }
 
 }  // namespace tutti::sqlite

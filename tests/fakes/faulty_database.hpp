@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "core/error.hpp"
 #include "storage/sql/database.hpp"
+#include "storage/store_failure.hpp"
 
 namespace tutti::testing {
 
@@ -27,7 +27,7 @@ class FaultyDatabase : public sql::Database {
   void run_read(const Work& work) override { real_->run_read(work); }
 
   void run_write(const Work& work) override {
-    if (faults_.disk_full) throw unavailable("the disk is full");
+    if (faults_.disk_full) throw StoreFailure{"the disk is full"};
     const bool crash = faults_.commits++ == faults_.crash_at;
     if (!crash || faults_.crash_after_writing) real_->run_write(work);
     if (crash) throw Crash{};

@@ -153,3 +153,46 @@ TEST_CASE_METHOD(Shop, "a deployment goes whole, and only when nothing needs it"
   CHECK(store.history.events(tenant, {.filters = {{"workflow_id", {"work"}}}}).total == 0);
   CHECK(deploy(store, "shop", topology_of({"web"})).key != shop.key);
 }
+
+TEST_CASE_METHOD(Shop, "a kill that crosses the end of a cancel is not lost") {
+  const Key execution = submit();
+  const Lease lease = claim(execution);
+  const auto kill = [&] { store.executions.cancel(execution, CancelMode::kill, current_time()); };
+  SECTION("just before it") {
+    kill();
+    commit({.lease = lease, .end = {{cancelled}}});
+    CHECK(status_of(execution) == kill_cancelling);
+  }
+  SECTION("just before the last operation returns") {
+    commit({.lease = lease, .end = {{cancelled}}});
+    const Key next = submit(WhenBusy::run_alongside);
+    kill();
+    commit({.lease = lease, .release = true});
+    CHECK(status_of(execution) == cancelled);
+    CHECK(store.journal.unfinished() == std::vector{next});
+  }
+}
+
+TEST_CASE_METHOD(Shop, "a cancel reaches past a child that has ended, and bars new ones") {
+  const Key parent = submit();
+  const Key child = submit(WhenBusy::run_alongside, parent);
+  const Key grandchild = submit(WhenBusy::run_alongside, child);
+  end(child, failed);
+  store.executions.cancel(parent, CancelMode::kill, current_time());
+  CHECK(status_of(grandchild) == kill_cancelling);
+  CHECK_THROWS_WITH(submit(WhenBusy::queue, parent), mentions("is cancelled"));
+}
+
+TEST_CASE_METHOD(Shop, "an execution that another has overtaken resumes only by force") {
+  const Key first = submit();
+  end(first, failed);
+  end(submit(), terminated);
+  CHECK_NOTHROW(store.executions.resume(first, false));
+  end(first, failed);
+
+  commit({.lease = claim(submit()),
+          .events = {{.type = "workflow_node_event"}},
+          .end = {{terminated}}});
+  CHECK_THROWS_WITH(store.executions.resume(first, false), mentions("has changed the states"));
+  CHECK_NOTHROW(store.executions.resume(first, true));
+}

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/value_path.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/workflows.hpp"
 #include "workflows/graph/topology_edit.hpp"
@@ -36,9 +37,8 @@ void store_status(Instance& instance, Value record) {
 }
 
 void store_link_drift(Instance& holder, const std::string& other, bool on_target, Value record) {
-  Value& records = holder.system_properties[link_drift_key(on_target)];
-  if (!records.is_map()) records = Map{};
-  records.as_map().set(other, std::move(record));
+  change_at(holder.system_properties, {std::string{link_drift_key(on_target)}, other},
+            std::move(record));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "workflows/scheduler/execution_run.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -66,12 +65,15 @@ void ExecutionRun::advance(Time now, bool held) {
   if (tasks_) tasks_->enforce_timeouts(now);
   if (tasks_ && interrupt_at_ && *interrupt_at_ <= now) tasks_->interrupt(interruption_);
 
-  if (phase_ == Phase::ending && is_quiet(now)) end(end_.status, end_.error, now);
+  if (phase_ == Phase::ending && is_quiet(now)) {
+    end(end_.status, end_.error, now);
+    entry_.end->interrupted = true;
+  }
   if (phase_ == Phase::ended && running() == 0) {
     phase_ = Phase::released;
     entry_.release = true;
   }
-  if (lost_) std::ignore = committed();
+  if (lost_) clear_entry();
 }
 
 void ExecutionRun::work(Time now) {
@@ -170,6 +172,8 @@ bool ExecutionRun::start_next(Time now) {
 
 void ExecutionRun::finish(TaskId task, AttemptReport report, Time now) {
   tasks_->finish(task, std::move(report), now);
+  // A resume that has yet to load was told of this task as it was before.
+  if (unloaded_) unloaded_->tasks.push_back(entry_.tasks.back());
 }
 
 const JournalEntry* ExecutionRun::uncommitted() const {
@@ -178,14 +182,19 @@ const JournalEntry* ExecutionRun::uncommitted() const {
   return empty ? nullptr : &entry_;
 }
 
-std::vector<Attempt> ExecutionRun::committed() {
+std::vector<Attempt> ExecutionRun::committed(Time now) {
   if (std::exchange(store_failing_, false)) {
     log(LogLevel::warning, "the store works again, and the execution goes on");
   }
+  clear_entry();
+  for (const Attempt& attempt : unstarted_) tasks_->start_clock(attempt, now);
+  return std::exchange(unstarted_, {});
+}
+
+void ExecutionRun::clear_entry() {
   entry_ = {.lease = entry_.lease,
             .total_operations = entry_.total_operations,
             .finished_operations = entry_.finished_operations};
-  return std::exchange(unstarted_, {});
 }
 
 void ExecutionRun::pause(const std::string& cause, Time now) {
@@ -214,7 +223,7 @@ void ExecutionRun::drop_unstarted_attempts(Time now) {
   for (const Attempt& attempt : std::exchange(unstarted_, {})) {
     finish(attempt.task_id, {Outcome::failed("never started")}, now);
   }
-  std::ignore = committed();
+  clear_entry();
 }
 
 std::optional<Time> ExecutionRun::next_timer(Time now) const {

@@ -40,7 +40,7 @@ class ExecutionRun {
   /// The entry, if there is anything in it.
   [[nodiscard]] const JournalEntry* uncommitted() const;
   /// Returns the attempts whose start is now on disk.
-  [[nodiscard]] std::vector<Attempt> committed();
+  [[nodiscard]] std::vector<Attempt> committed(Time now);
   /// The store is failing: keep the entry, and do nothing new for a while.
   void pause(const std::string& cause, Time now);
   [[nodiscard]] bool is_paused(Time now) const { return now < paused_until_; }
@@ -74,6 +74,7 @@ class ExecutionRun {
   void end_after_interrupting(ExecutionStatus status, std::string error, std::string reason,
                               Time now);
   void drop_unstarted_attempts(Time now);
+  void clear_entry();
   [[nodiscard]] std::optional<Time> failure_deadline() const;
 
   const Surroundings& surroundings_;

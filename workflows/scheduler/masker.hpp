@@ -8,7 +8,7 @@
 
 namespace tutti {
 
-/// Keeps the secrets that an execution has met out of what it logs. Any thread may call it.
+/// Keeps secrets out of what an execution logs. Any thread may call it.
 class Masker {
  public:
   /// Also hides each line of the secret, each string in it if it is JSON, and its JSON spelling.

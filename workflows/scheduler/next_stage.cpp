@@ -61,6 +61,10 @@ Stage load_stage(const Claim& claim, Store& store) {
               .topology = store.deployments.topology(deployment),
               .number = claim.stage.number,
               .masker = std::make_shared<Masker>()};
+  // Not just those that it reads: a secret may come back through a runtime property or an input.
+  for (const std::string& secret : store.secrets.values(stage.execution.ownership.tenant)) {
+    stage.masker->hide(secret);
+  }
   if (claim.stage.graph.is_null()) return stage;
   stage.graph = decode_task_graph(claim.stage.graph);
   try {

@@ -30,7 +30,8 @@ struct SchedulerOptions {
   /// Optional. Called on a worker, just before a Compute instance is recorded as deleted.
   std::function<void(InstanceContext& host)> on_host_deleted;
 
-  /// Optional. Called on the scheduler's thread once an execution's end is stored; must not block.
+  /// Optional. Called on the scheduler's thread once an execution's end is stored, and again
+  /// if operations outlast that. It must not block.
   std::function<void(Key execution)> on_end;
 };
 

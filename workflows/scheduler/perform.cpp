@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/utf8.hpp"
 #include "core/value_path.hpp"
+#include "storage/store_failure.hpp"
 #include "workflows/scheduler/store_environment.hpp"
 #include "workflows/scheduler/stored_instances.hpp"
 
@@ -119,8 +120,8 @@ class AttemptContext final : public OperationContext {
       try {
         surroundings_.store.journal.save_properties(stage_.lease, instances_.unsaved);
         instances_.unsaved.clear();
-      } catch (const Error& error) {
-        if (!is_unavailable(error) || !sleep_unless_stopped(500ms, attempt_.stop)) throw;
+      } catch (const StoreFailure&) {
+        if (!sleep_unless_stopped(500ms, attempt_.stop)) throw;
       }
     }
   }
@@ -187,6 +188,8 @@ AttemptReport perform(const Attempt& attempt, const Surroundings& surroundings, 
   Outcome outcome;
   try {
     outcome = context.run();
+  } catch (const StoreFailure& failure) {
+    outcome = Outcome::pending(failure.what(), 1s);
   } catch (const std::exception& error) {
     outcome = Outcome::failed(error.what());
   } catch (...) {

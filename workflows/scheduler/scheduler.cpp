@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/random.hpp"
+#include "storage/store_failure.hpp"
 
 namespace tutti {
 namespace {
@@ -20,6 +21,11 @@ using namespace std::chrono_literals;
 constexpr Duration leftover_grace = 5s;
 
 constexpr Duration claim_retry_interval = 1s;
+
+/// Otherwise one execution is at fault, and its trouble must not become the others'.
+bool concerns_all(const std::exception& error) {
+  return dynamic_cast<const StoreFailure*>(&error) != nullptr;
+}
 
 }  // namespace
 
@@ -54,48 +60,72 @@ bool Scheduler::has_wound_down(Time now) const {
 }
 
 std::optional<Time> Scheduler::step(Time now) {
-  // A claim is compared with what is stored, so results that have come in go first.
-  const bool has_requests = survey_due_ || !unattended_.empty();
-  if (has_requests && claim_again_at_ <= now) {
-    commit(now);
+  if (claim_again_at_ && *claim_again_at_ <= now) {
+    claim_again_at_.reset();
+    unattended_.merge(deferred_);
+    attend_to_all();
+  }
+  if (survey_due_) survey(now);
+  if (!unattended_.empty()) {
+    commit(now);  // A claim is compared with what is stored, so results that have come in go first.
     claim(now);
   }
   advance(now);
   share_out_slots(now);
-  const bool committed = commit(now);
+  const bool moved_on = commit(now);
   std::erase_if(runs_, [](const auto& entry) { return entry.second.is_released(); });
-  return committed ? now : next_timer(now);
+  return moved_on ? now : next_timer(now);
+}
+
+void Scheduler::survey(Time now) {
+  survey_due_ = false;
+  for (const auto& [key, run] : runs_) attend(key);
+  for (const Key key : queued_) attend(key);
+  try {
+    // Finishing a cancel runs nothing, so even a command does that for every execution.
+    const Journal& journal = surroundings_.store.journal;
+    const bool all = surroundings_.options.run_all;
+    for (const Key key : all ? journal.unfinished() : journal.cancelling()) attend(key);
+  } catch (const std::exception& error) {
+    defer({}, error, now);
+  }
 }
 
 void Scheduler::claim(Time now) {
-  Journal& journal = surroundings_.store.journal;
-  try {
-    if (survey_due_) {
-      for (const auto& [key, run] : runs_) attend(key);
-      for (const Key key : queued_) attend(key);
-      // Finishing a cancel runs nothing, so even a command does that for every execution.
-      const bool all = surroundings_.options.run_all;
-      for (const Key key : all ? journal.unfinished() : journal.cancelling()) attend(key);
-      survey_due_ = false;
+  std::vector<Key> wanted;
+  for (const Key key : std::exchange(unattended_, {})) {
+    const auto run = runs_.find(key);
+    if (run == runs_.end() || run->second.uncommitted() == nullptr) {
+      wanted.push_back(key);
+    } else {
+      defer({key}, StoreFailure{"its progress is not stored yet"}, now);
     }
-    std::vector<Key> wanted;
-    for (const Key key : unattended_) {
-      const auto run = runs_.find(key);
-      if (run == runs_.end() || run->second.uncommitted() == nullptr) wanted.push_back(key);
-    }
-    if (!wanted.empty()) take_claims(wanted, journal.claim(wanted, owner_, now), now);
-  } catch (const std::exception& error) {
-    log(LogLevel::error, fmt::format("cannot take up executions: {}", error.what()));
   }
-  if (survey_due_ || !unattended_.empty()) claim_again_at_ = now + claim_retry_interval;
+  if (!wanted.empty()) claim_together(wanted, now);
+}
+
+void Scheduler::claim_together(const std::vector<Key>& wanted, Time now) {
+  std::vector<Claim> claims;
+  try {
+    claims = surroundings_.store.journal.claim(wanted, owner_, now);
+  } catch (const std::exception& error) {
+    if (wanted.size() == 1 || concerns_all(error)) return defer(wanted, error, now);
+    for (const Key key : wanted) claim_together({key}, now);
+    return;
+  }
+  take_claims(wanted, std::move(claims), now);
+}
+
+void Scheduler::defer(const std::vector<Key>& executions, const std::exception& cause, Time now) {
+  deferred_.insert(executions.begin(), executions.end());
+  if (claim_again_at_) return;
+  claim_again_at_ = now + claim_retry_interval;
+  log(LogLevel::error, fmt::format("cannot take up an execution yet: {}", cause.what()));
 }
 
 void Scheduler::take_claims(const std::vector<Key>& wanted, std::vector<Claim> claims, Time now) {
   std::set<Key> deleted{wanted.begin(), wanted.end()};
-  for (const Key key : wanted) {
-    unattended_.erase(key);
-    queued_.erase(key);
-  }
+  for (const Key key : wanted) queued_.erase(key);
   for (Claim& claim : claims) {
     const Key key = claim.lease.execution;
     deleted.erase(key);
@@ -150,14 +180,14 @@ void Scheduler::share_out_slots(Time now) {
   }
 }
 
-/// Says whether there was anything to commit.
+/// Says whether any execution got further.
 bool Scheduler::commit(Time now) {
   std::vector<ExecutionRun*> runs;
   for (auto& [key, run] : runs_) {
     if (run.uncommitted() != nullptr && !run.is_paused(now)) runs.push_back(&run);
   }
   if (!runs.empty()) commit_together(runs, now);
-  return !runs.empty();
+  return std::ranges::any_of(runs, [&](const ExecutionRun* run) { return !run->is_paused(now); });
 }
 
 void Scheduler::commit_together(const std::vector<ExecutionRun*>& runs, Time now) {
@@ -169,10 +199,10 @@ void Scheduler::commit_together(const std::vector<ExecutionRun*>& runs, Time now
   try {
     result = surroundings_.store.journal.commit(entries);
   } catch (const std::exception& error) {
-    if (runs.size() > 1) {  // One execution's trouble must not be the others'.
+    if (runs.size() > 1 && !concerns_all(error)) {
       for (ExecutionRun* run : runs) commit_together({run}, now);
     } else if (is_unavailable(error)) {
-      runs.front()->pause(error.what(), now);
+      for (ExecutionRun* run : runs) run->pause(error.what(), now);
     } else {
       runs.front()->discard_entry(error.what(), now);
     }
@@ -181,8 +211,9 @@ void Scheduler::commit_together(const std::vector<ExecutionRun*>& runs, Time now
 
   for (const Key key : result.lost) runs_.at(key).lose_lease(now);
   for (ExecutionRun* run : runs) {
-    const bool ended = run->uncommitted() != nullptr && run->uncommitted()->end;
-    for (Attempt& attempt : run->committed()) start_attempt_(std::move(attempt));
+    const JournalEntry* entry = run->uncommitted();
+    const bool ended = entry != nullptr && (entry->end || entry->release);
+    for (Attempt& attempt : run->committed(now)) start_attempt_(std::move(attempt));
     if (ended && surroundings_.options.on_end) surroundings_.options.on_end(run->key());
   }
   for (const Key key : result.dequeued) {
@@ -191,8 +222,8 @@ void Scheduler::commit_together(const std::vector<ExecutionRun*>& runs, Time now
 }
 
 std::optional<Time> Scheduler::next_timer(Time now) const {
-  std::optional<Time> next;
-  if (survey_due_ || !unattended_.empty()) next = std::max(now, claim_again_at_);
+  if (!unattended_.empty()) return now;
+  std::optional<Time> next = claim_again_at_;
   for (const auto& [key, run] : runs_) {
     const std::optional<Time> timer = run.next_timer(now);
     if (timer && (!next || *timer < *next)) next = timer;

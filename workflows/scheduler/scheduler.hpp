@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <map>
 #include <optional>
@@ -41,7 +42,10 @@ class Scheduler {
   std::optional<Time> step(Time now);
 
  private:
+  void survey(Time now);
   void claim(Time now);
+  void claim_together(const std::vector<Key>& wanted, Time now);
+  void defer(const std::vector<Key>& executions, const std::exception& cause, Time now);
   void take_claims(const std::vector<Key>& wanted, std::vector<Claim> claims, Time now);
   void advance(Time now);
   void share_out_slots(Time now);
@@ -59,7 +63,8 @@ class Scheduler {
   std::set<Key> unattended_;
   std::set<Key> queued_;  ///< Attended to, and waiting their turn.
   bool survey_due_ = false;
-  Time claim_again_at_;  ///< After the store has failed.
+  std::set<Key> deferred_;  ///< Their claim failed.
+  std::optional<Time> claim_again_at_;
   std::optional<Time> wind_down_at_;
 };
 

@@ -148,7 +148,6 @@ std::optional<Attempt> StageRun::start_next(Time now) {
   Running& attempt = running_[id];
   attempt.plugin = best->first;
   attempt.earlier_message = std::exchange(progress.message, {});
-  if (policy.timeout) timeouts_.emplace(attempt.deadline.emplace(now + *policy.timeout), id);
 
   if (is_operation(task)) {
     progress.state = TaskState::started;
@@ -159,6 +158,13 @@ std::optional<Attempt> StageRun::start_next(Time now) {
     if (!progress.pending_since) add_task_event(id, "started", progress, "", now);
   }
   return Attempt{stage_, id, progress.retry_number, policy, attempt.stop.get_token()};
+}
+
+void StageRun::start_clock(const Attempt& attempt, Time now) {
+  if (!attempt.policy.timeout) return;
+  const Time deadline = now + *attempt.policy.timeout;
+  running_.at(attempt.task_id).deadline = deadline;
+  timeouts_.emplace(deadline, attempt.task_id);
 }
 
 RetryPolicy StageRun::policy_of(const Task& task) const {

@@ -34,6 +34,8 @@ class StageRun {
 
   /// The most urgent ready operation that has a slot, now noted as started.
   [[nodiscard]] std::optional<Attempt> start_next(Time now);
+  /// Its timeout counts from here, so time spent waiting for the store is not held against it.
+  void start_clock(const Attempt& attempt, Time now);
   void add_event(TaskId task, Event event);
   void finish(TaskId task, AttemptReport report, Time now);
 

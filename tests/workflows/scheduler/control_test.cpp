@@ -174,3 +174,21 @@ TEST_CASE_METHOD(Rig, "a command runs only the execution that it was told of") {
   settle();
   CHECK(running_nodes() == Strings{"mine"});
 }
+
+TEST_CASE_METHOD(Rig, "waiting for the store does not use up an operation's timeout") {
+  submit("d", {two_in_a_row}, {}, {.task = "fake.run", .timeout = 5});
+  settle();
+  faults.disk_full = true;
+  finish("first");
+  pass(1min);
+  faults.disk_full = false;
+  pass(1s);
+  CHECK_FALSE(running.at("second").stop.stop_requested());
+}
+
+TEST_CASE_METHOD(Rig, "a secret is masked in an execution that never reads it") {
+  store.secrets.put({.name = "password", .ownership = admins(), .value = "hunter2"}, false);
+  submit("d", {two_in_a_row});
+  settle();
+  CHECK(running.at("first").stage->masker->mask("<out> hunter2") == "<out> ****");
+}
