@@ -11,6 +11,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 LAYER_WIDTH = 50
+TABLE_HEAD = "| case | median, ms | least | most |\n| --- | ---: | ---: | ---: |"
 
 HEADER = """\
 tosca_definitions_version: cloudify_dsl_1_3
@@ -61,10 +62,13 @@ def milliseconds(command):
     return (time.perf_counter() - began) * 1000
 
 
+def print_row(title, times):
+    print(f"| {title} | {statistics.median(times):.1f} | {min(times):.1f} | {max(times):.1f} |")
+
+
 def report(title, command, runs):
     milliseconds(command)  # Fills the page cache.
-    times = [milliseconds(command) for _ in range(runs)]
-    print(f"| {title} | {statistics.median(times):.1f} | {min(times):.1f} | {max(times):.1f} |")
+    print_row(title, [milliseconds(command) for _ in range(runs)])
 
 
 def main():
@@ -75,7 +79,7 @@ def main():
     options = parser.parse_args()
     tutti = options.tutti.resolve()
 
-    print("| case | median, ms | least | most |\n| --- | ---: | ---: | ---: |")
+    print(TABLE_HEAD)
     report("start-up alone", [tutti, "--version"], options.runs)
     validate = [tutti, "validate", "--offline"]
     report("OpenStack blueprint", [*validate, HERE / "openstack.yaml"], options.runs)
