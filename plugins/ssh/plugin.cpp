@@ -47,13 +47,6 @@ Outcome run_on_host(Remote& remote, OperationContext& context) {
   return remote.run(context, job, {script});
 }
 
-Outcome refuse_python_task(OperationContext& context) {
-  return Outcome::fatal(
-      fmt::format("{} is not supported: it runs Python code against the Fabric library. Use "
-                  "fabric_plugin.tasks.run_script or run_commands",
-                  context.operation().task));
-}
-
 }  // namespace
 }  // namespace ssh
 
@@ -68,9 +61,7 @@ SshPlugins ssh_plugins(const ScriptSettings& settings) {
           {"fabric",
            embedded::fabric_types(),
            {{"fabric_plugin.tasks.run_script", executor(ssh::run_fabric_script)},
-            {"fabric_plugin.tasks.run_commands", executor(ssh::run_fabric_commands)},
-            {"fabric_plugin.tasks.run_task", ssh::refuse_python_task},
-            {"fabric_plugin.tasks.run_module_task", ssh::refuse_python_task}}}};
+            {"fabric_plugin.tasks.run_commands", executor(ssh::run_fabric_commands)}}}};
 }
 
 }  // namespace tutti

@@ -105,8 +105,6 @@ def test_the_password_goes_to_sudo_and_never_to_a_shell(hosted, fabric, sshd, as
 @pytest.mark.parametrize(
     "task, inputs, cause",
     [
-        ("run_task", {"tasks_file": "t.py", "task_name": "t"}, "run_task is not supported"),
-        ("run_module_task", {"task_mapping": "m.t"}, "run_module_task is not supported"),
         ("run_commands", {}, "'commands' is missing"),
         ("run_commands", {"commands": [{"a": 1}]}, "command 1 must be text, not a map"),
         ("run_commands", {"commands": [], "hide_output": ["all"]}, "'hide_output' holds 'all'"),
@@ -116,3 +114,12 @@ def test_the_password_goes_to_sudo_and_never_to_a_shell(hosted, fabric, sshd, as
 def test_refusals_are_final(hosted, fabric, sshd, task, inputs, cause):
     assert cause in hosted.failure(fabric(task, **inputs), "--task-retries", -1)
     assert sshd.logins == 0
+
+
+@pytest.mark.parametrize("task", ["run_task", "run_module_task"])
+def test_a_python_task_is_refused_before_anything_runs(tutti, hosted, task):
+    first = {"implementation": "first.sh", "executor": "central_deployment_agent"}
+    operations = {"create": first, "start": f"fabric.fabric_plugin.tasks.{task}"}
+    main = hosted.write({}, {"app": on_vm(**operations)}, {"first.sh": f"touch {tutti.folder}/ran"})
+    assert f"tasks.{task}', which node 'app'" in hosted.failure(main)
+    assert not (tutti.folder / "ran").exists()
