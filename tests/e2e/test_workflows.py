@@ -1,5 +1,7 @@
 """Day-two workflows with real scripts: update, and being killed in the middle."""
 
+import json
+
 import pytest
 from support.waiting import wait_for
 
@@ -246,3 +248,47 @@ def test_a_misspelt_parameter_value_runs_nothing(site):
     refused = site("run", "scale", "-p", "scalable_entity_name=wab", status=1)
     assert "did you mean 'web'?" in refused.stderr
     assert site.ran() == []
+
+
+def test_an_update_that_lacks_an_executor_takes_nothing_down(site):
+    plugin = "    plugins: {acme: {executor: central_deployment_agent, install: false}}"
+    unserved = "interfaces: {cloudify.interfaces.lifecycle: {configure: acme.tasks.tune}}"
+    nodes = STACK.replace("web: {type: Part,", f"web: {{type: Part, {unserved},") + plugin
+    before = site.instances()
+    refused = site("update", site.version("v2", nodes), status=1)
+    assert "no executor serves 'tasks.tune', which node 'web'" in refused.stderr
+    assert site.ran() == []
+    assert site.instances() == before
+
+
+def failed(site, operation, *arguments):
+    """The id of an execution that has failed at `operation`."""
+    site.fail(operation)
+    return json.loads(site(*arguments, "--json", status=1).stdout)["execution"]["id"]
+
+
+@pytest.mark.parametrize("stopped", ["scale", "update", "reinstall"])
+def test_an_execution_that_was_overtaken_is_not_resumed(site, stopped):
+    if stopped == "scale":
+        site(*scale(1))
+        old = failed(site, "web-delete", *scale(-1))
+    elif stopped == "update":
+        old = failed(site, "web-delete", "update", site.version("v2"), "-i", "size=2")
+    else:
+        old = failed(site, "web-start", "run", "reinstall")
+    site("run", "install")
+    site.ran()
+    before = site.instances()
+    refusal = site("resume", "--execution", old, status=1).stderr
+    assert "'install' has changed" in refusal and f"start '{stopped}' anew" in refusal
+    assert site.ran() == []
+    assert site.instances() == before
+
+
+def test_workflows_that_change_nothing_leave_an_execution_resumable(site):
+    old = failed(site, "web-start", "run", "reinstall")
+    site("run", "execute_operation", "-p", "operation=create")
+    site("run", "uninstall", "--dry-run")
+    site("run", "scale", "-p", "scalable_entity_name=wab", status=1)
+    site("resume", "--execution", old)
+    assert site.states() == ["lb started", "web started"]
