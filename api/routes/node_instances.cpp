@@ -2,7 +2,6 @@
 
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
-#include "api/routes/evaluator.hpp"
 #include "api/routes/routes.hpp"
 #include "workflows/manager/health.hpp"
 #include "workflows/manager/names.hpp"
@@ -48,15 +47,6 @@ InstanceRecord named_instance(const Store& store, const Call& call) {
   return std::move(found.items.front());
 }
 
-http::Response get(Store& store, const Call& call) {
-  const InstanceRecord record = named_instance(store, call);
-  const http::Selection selection{call};
-  Map fields = show(record, selection);
-  Evaluator{store, call}.evaluate_in(fields.at("runtime_properties"), record.deployment.key,
-                                     {call.id});
-  return http::json_response(selection.apply(std::move(fields)));
-}
-
 http::Response edit(Store& store, const Call& call) {
   const http::Fields body = call.body();
   InstanceEdit changes{.version = body.integer("version", 0), .state = body.text("state")};
@@ -77,7 +67,9 @@ void add_node_instance_routes(http::Router& router, Manager& manager) {
     const ListQuery query = http::list_query(call);
     return http::list_response(call, query, store.instances.list(call.caller.tenant, query), show);
   });
-  router.add("GET", "/node-instances/{id}", [&](const Call& call) { return get(store, call); });
+  router.add("GET", "/node-instances/{id}", [&](const Call& call) {
+    return http::item_response(call, named_instance(store, call), show);
+  });
   router.add("PATCH", "/node-instances/{id}", [&](const Call& call) { return edit(store, call); });
 }
 

@@ -120,8 +120,10 @@ int uninstall(const Arguments& arguments) {
     execution = session.start("uninstall", parameters, {{"ignore_availability", true}});
   }
   if (has_succeeded(execution) && !arguments.keep && !arguments.dry_run) {
-    session.client().remove(path_of("deployments", arguments.deployment),
-                            {{"force", arguments.force ? "true" : "false"}});
+    session.client().remove(
+        path_of("deployments", arguments.deployment),
+        {{"force", arguments.force ? "true" : "false"},
+         {"recursive", execution["parameters"]["recursive"] == true ? "true" : "false"}});
     delete_unused_blueprints(session.client(), arguments.deployment);
     session.say(fmt::format("Deleted deployment '{}'.", arguments.deployment));
   }

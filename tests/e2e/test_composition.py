@@ -283,3 +283,87 @@ def test_asking_for_a_capability_is_a_use(daemon, blueprint, database):
     update = daemon.post("/deployment-updates/app/update/initiate", {"blueprint_id": "alone"})
     daemon.finished(update["execution_id"])
     daemon.delete("/deployments/shared")
+
+
+def test_a_full_rollback_is_an_uninstall(daemon, parent):
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    refusal = daemon.execute("child", "rollback", expect=400, parameters={"full_rollback": True})
+    assert refusal["error_code"] == "dependent_exists_error"
+
+
+PLANTED = """
+    node_templates:
+      host:
+        type: cloudify.nodes.Root
+        interfaces: {cloudify.interfaces.lifecycle: {create: plant.sh}}
+      database:
+        type: cloudify.nodes.Component
+        properties:
+          resource_config:
+            blueprint: {id: database, blueprint_archive: database}
+            deployment: {id: child, inputs: {name: INPUT}}
+            executions_start_args: {parameters: {extra: PARAMETER}}
+        relationships: [{type: cloudify.relationships.depends_on, target: host}]
+"""
+
+
+@pytest.mark.parametrize(
+    "place, named", [("INPUT", "input 'name'"), ("PARAMETER", "parameter 'extra'")]
+)
+def test_data_that_looks_like_a_call_is_not_run(daemon, blueprint, database, place, named):
+    plant = """ctx instance runtime-properties name '@{"get_secret": "root"}'"""
+    main = PLANTED.replace(place, "{get_attribute: [host, name]}")
+    daemon.put("/secrets/root", {"value": "hunter22"})
+    daemon.deploy("parent", blueprint(main, database.as_folder | {"plant.sh": plant}))
+    error = daemon.run("parent", "install", "failed")["error"]
+    assert f"{named} holds data that looks like a call of get_secret" in error
+    assert database.done == []
+
+    host = daemon.items("/node-instances", node_id="host")[0]["id"]
+    shown = daemon.get(f"/node-instances/{host}", _evaluate_functions=True)
+    assert shown["runtime_properties"] == {"name": {"get_secret": "root"}}
+
+
+def test_a_component_that_others_use_needs_force(daemon, blueprint, parent, database):
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    daemon.deploy("app", blueprint(CONSUMER.replace("id: shared", "id: child"), folder="app"))
+    daemon.run("app", "install")
+    refusal = daemon.execute("parent", "uninstall", expect=400)["message"]
+    assert "'child' without force: it is used by 'app'" in refusal
+    daemon.run("parent", "uninstall", force=True)
+    assert database.done[-1] == "delete"
+    assert ids(daemon, "/deployments") == ["app", "parent"]
+
+
+def test_a_secret_stays_one_in_the_child(daemon, blueprint, database):
+    daemon.put("/secrets/word", {"value": "open-sesame"})
+    main = PARENT.replace("{get_input: name}", "{get_secret: word}")
+    files = database.as_folder | {"database/create.sh": 'echo "got $name ${#name}"'}
+    daemon.deploy("parent", blueprint(main, files))
+    daemon.run("parent", "install")
+    assert daemon.get("/deployments/child")["inputs"] == {"name": {"get_secret": "word"}}
+    [line] = [event["message"] for event in daemon.items("/events", message="%> got %")]
+    assert "sesame" not in line and line.endswith(" 11")
+    daemon.run("parent", "check_drift")
+    [component] = daemon.items("/node-instances", node_id="database")
+    assert not component["has_configuration_drift"]
+
+
+def test_a_refused_update_keeps_the_component(daemon, blueprint, parent, database):
+    def update(name, main, status):
+        daemon.upload(name, blueprint(main, database.as_folder, folder=name))
+        body = {"blueprint_id": name}
+        started = daemon.post("/deployment-updates/parent/update/initiate", body)
+        return daemon.finished(started["execution_id"], status)
+
+    daemon.deploy("parent", parent)
+    daemon.run("parent", "install")
+    misspelt = PARENT.replace("{name: {get_input", "{nmae: {get_input")
+    assert "unknown input 'nmae'" in update("misspelt", misspelt, "failed")["error"]
+    update("mended", PARENT, "terminated")
+    assert database.done == ["create"]
+
+    update("renamed", PARENT.replace("id: child", "id: other"), "terminated")
+    assert ids(daemon, "/deployments") == ["other", "parent"]

@@ -97,6 +97,10 @@ bool has_drifted(const Instance& instance) {
   return shows_drift(instance.system_properties.get(drift_key));
 }
 
+const Value& drift_of(const Instance& instance) {
+  return instance.system_properties.get(drift_key)["result"];
+}
+
 void note_drift(Instance& instance, Time now) {
   instance.system_properties.set(drift_key, make_record(true, true, nullptr, now));
 }

@@ -24,6 +24,8 @@ void record_checks(Progress& progress, const StageResult& stage);
 void note_healthy(Instance& instance, Time now);
 
 [[nodiscard]] bool has_drifted(const Instance& instance);
+/// What its last check returned.
+[[nodiscard]] const Value& drift_of(const Instance& instance);
 void note_drift(Instance& instance, Time now);
 void forget_drift(Instance& instance);
 

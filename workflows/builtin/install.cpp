@@ -1,5 +1,8 @@
+#include <utility>
+
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/workflows.hpp"
+#include "workflows/graph/deployment_operation.hpp"
 
 namespace tutti::builtin {
 namespace {
@@ -11,6 +14,11 @@ TaskGraph install_selected(const Progress& progress) {
 TaskGraph uninstall_selected(const Progress& progress) {
   return take_down(progress.topology(), selected(progress), progress.lifecycle().uninstall,
                    OnFailure::ignore_if(progress.arguments().flag("ignore_failure")));
+}
+
+TaskGraph uninstall_children_if_asked(const Progress& progress) {
+  if (!progress.arguments().flag("recursive")) return {};
+  return {Task{.kind = Task::Kind::operation, .name = uninstall_children_task}};
 }
 
 void choose_unfinished(Progress& progress) {
@@ -52,15 +60,15 @@ Phases install() {
 }
 
 Phases uninstall() {
-  return {{.name = "uninstall",
+  return {{.name = "uninstall children",
            .prepare = check_filters,
-           .build = uninstall_selected,
-           .retry = Phase::Retry::again}};
+           .build = uninstall_children_if_asked},
+          {.name = "uninstall", .build = uninstall_selected, .retry = Phase::Retry::again}};
 }
 
 Phases reinstall() {
-  Phases phases{uninstall().front(), install().front()};
-  phases.back().prepare = nullptr;
+  Phases phases{uninstall().back(), install().front()};
+  std::swap(phases.front().prepare, phases.back().prepare);  // The filters are checked first.
   return phases;
 }
 

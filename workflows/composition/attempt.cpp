@@ -1,13 +1,11 @@
 #include "workflows/composition/attempt.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
-#include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/python_text.hpp"
 #include "core/text.hpp"
+#include "engine/functions/call.hpp"
 #include "workflows/manager/health.hpp"
 
 namespace tutti::composition {
@@ -51,46 +49,20 @@ void Attempt::use(const std::string& reason, const std::string& provider) {
                                      provider.empty() ? Strings{} : Strings{provider});
 }
 
-std::string Attempt::child_id() const {
-  const std::string hex = sha256_hex(execution.id + context.operation().idempotency_key);
-  return fmt::format("{}-{}-8{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
-                     hex.substr(15, 3), hex.substr(18, 12));
-}
-
 std::optional<ExecutionRecord> Attempt::child() const {
-  return manager.store.executions.find(caller.tenant, child_id());
+  return ChildExecution{manager, context, execution}.find();
 }
 
-std::optional<Outcome> Attempt::run_child(const Starter& start) {
-  std::optional<ExecutionRecord> record = child();
-  if (!record) {
-    record = start({.settings = execution.settings,
-                    .when_busy = WhenBusy::queue,
-                    .id = child_id(),
-                    .parent = execution.key});
-    context.log(LogLevel::info, fmt::format("started '{}' of deployment '{}', as execution {}",
-                                            record->workflow, record->deployment_id, record->id));
-  }
-  if (record->status == ExecutionStatus::terminated) return std::nullopt;
-  const std::string subject =
-      fmt::format("workflow '{}' of deployment '{}'", record->workflow, record->deployment_id);
-  if (!has_ended(record->status)) {
-    manager.dispatcher.attend(record->key);  // a command runs only what it is told to
-  } else if (record->ended_at <= execution.resumed_at) {
-    manager.executions.resume(record->key, false, execution.settings);
-  } else if (record->status == ExecutionStatus::cancelled) {
-    return Outcome::fatal(subject + " was cancelled");
-  } else {
-    return Outcome::fatal(fmt::format("{} failed: {}", subject, record->error));
-  }
-  // A short run is seen to end at once, and a long one is not looked at often.
-  const Duration waited = current_time() - record->ownership.created_at;
-  return Outcome::pending(subject, std::clamp<Duration>(waited / 8, 20ms, 2s), patience());
+std::optional<Outcome> Attempt::run_child(const ChildExecution::Starter& start) {
+  return ChildExecution{manager, context, execution}.run(start, patience());
 }
 
 std::optional<Outcome> Attempt::run_workflow(const std::string& deployment,
-                                             const std::string& workflow, const Map& parameters) {
-  return run_child([&](const RunOptions& options) {
+                                             const std::string& workflow, const Map& parameters,
+                                             bool ignore_dependents) {
+  return run_child([&](RunOptions options) {
+    options.ignore_dependents = ignore_dependents;
+    require_no_calls(parameters, "parameter");
     return manager.executions.start(caller, {.deployment_id = deployment,
                                              .workflow = workflow,
                                              .parameters = parameters,
@@ -132,6 +104,16 @@ void Attempt::require_healthy(const DeploymentRecord& deployment) const {
   if (health.unavailable > 0) {
     throw invalid(fmt::format("{} of deployment '{}' failed the last status check",
                               count_of(health.unavailable, "instance"), deployment.id));
+  }
+}
+
+void require_no_calls(const Map& values, std::string_view noun) {
+  for (const auto& entry : values) {
+    for_each_call(entry.second, [&](const Call& call) {
+      throw invalid(fmt::format(
+          "{} '{}' holds data that looks like a call of {}, which the other deployment would run",
+          noun, entry.first, call.name));
+    });
   }
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "plugins/sdk/context.hpp"
 #include "plugins/sdk/outcome.hpp"
+#include "workflows/composition/child_execution.hpp"
 #include "workflows/manager/manager.hpp"
 
 namespace tutti::composition {
@@ -33,13 +33,12 @@ class Attempt {
   /// Makes ours use `provider`, on this instance's account; an empty id ends that.
   void use(const std::string& reason, const std::string& provider);
 
-  /// Starts this operation's one child execution, or follows it if an earlier attempt did. Returns
-  /// nothing once it has succeeded; until then, or if it fails, what the operation should answer.
-  using Starter = std::function<ExecutionRecord(const RunOptions&)>;
-  [[nodiscard]] std::optional<Outcome> run_child(const Starter& start);
+  // This operation's one ChildExecution.
+  [[nodiscard]] std::optional<Outcome> run_child(const ChildExecution::Starter& start);
   [[nodiscard]] std::optional<Outcome> run_workflow(const std::string& deployment,
                                                     const std::string& workflow,
-                                                    const Map& parameters = {});
+                                                    const Map& parameters = {},
+                                                    bool ignore_dependents = false);
   [[nodiscard]] std::optional<ExecutionRecord> child() const;
 
   /// How long to wait for another deployment.
@@ -52,10 +51,12 @@ class Attempt {
 
   /// Throws an Error that says what is wrong, unless it is installed and passed its checks.
   void require_healthy(const DeploymentRecord& deployment) const;
-
- private:
-  [[nodiscard]] std::string child_id() const;
 };
+
+/// The other deployment would run the calls in its inputs and parameters. Ours are evaluated
+/// already, so what looks like a call in them is data, perhaps a script's. Throws an Error that
+/// names it.
+void require_no_calls(const Map& values, std::string_view noun);
 
 /// `value` as text, or `fallback` if it is null or empty.
 [[nodiscard]] std::string text_or(const Value& value, const std::string& fallback = {});

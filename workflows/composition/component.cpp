@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "engine/functions/call.hpp"
 #include "workflows/composition/executors.hpp"
 #include "workflows/composition/supplies.hpp"
 #include "workflows/manager/dependencies.hpp"
@@ -30,6 +31,44 @@ bool is_external(const Attempt& attempt) {
 bool is_ours(const Attempt& attempt, const DeploymentRecord& deployment) {
   return contains(label_values(deployment.labels, parent_label), attempt.execution.deployment_id) &&
          contains(label_values(deployment.labels, maker_label), attempt.instance.id());
+}
+
+/// The child's inputs as the blueprint has them; null if something overrides the node's properties.
+Value written_inputs(const Attempt& attempt) {
+  if (attempt.setting("resource_config") != attempt.instance.properties().get("resource_config"))
+    return {};
+  const ListQuery query{.filters = {{"deployment_id", {attempt.execution.deployment_id}},
+                                    {"id", {attempt.instance.node().name}}}};
+  const auto nodes = attempt.manager.store.instances.list_nodes(attempt.caller.tenant, query);
+  return nodes.items.at(0).node.properties.get("resource_config")["deployment"]["inputs"];
+}
+
+bool needs_only_secrets(const Value& written) {
+  bool secrets = false;
+  bool others = false;
+  for_each_call(written, [&](const Call& call) {
+    if (call.name == "get_secret") {
+      secrets = true;
+    } else if (call.name != "concat") {
+      others = true;
+    }
+  });
+  return secrets && !others;
+}
+
+/// The child fetches secrets itself, so that its inputs do not show them and its log masks them.
+Map wanted_inputs(const Attempt& attempt) {
+  Map inputs = map_or_empty(config_of(attempt, "deployment")["inputs"]);
+  const Value written = written_inputs(attempt);
+  for (auto& [name, value] : inputs) {
+    if (needs_only_secrets(written[name])) value = written[name];
+  }
+  return inputs;
+}
+
+Map inputs_for_child(const Attempt& attempt) {
+  require_no_calls(map_or_empty(config_of(attempt, "deployment")["inputs"]), "input");
+  return wanted_inputs(attempt);
 }
 
 List wanted_labels(const Attempt& attempt) {
@@ -69,7 +108,7 @@ std::string create_deployment(Attempt& attempt) {
   const Value config = config_of(attempt, "deployment");
   CreateRequest request{.id = configured_id(attempt),
                         .blueprint_id = supply_blueprint(attempt, config_of(attempt, "blueprint")),
-                        .inputs = map_or_empty(config["inputs"]),
+                        .inputs = inputs_for_child(attempt),
                         .labels = wanted_labels(attempt)};
   const std::string base = request.id;
   const auto one_chooser = attempt.context.lock("deployment " + base);
@@ -102,16 +141,23 @@ Outcome create(Attempt& attempt) {
   return Outcome::done();
 }
 
+/// The parent's own uninstall began by checking who uses its components, or was forced.
+std::optional<Outcome> uninstall(Attempt& attempt, const DeploymentRecord& deployment,
+                                 const Map& parameters) {
+  return attempt.run_workflow(deployment.id, "uninstall",
+                              for_child_uninstall(attempt.execution, parameters),
+                              uninstalls(attempt.execution));
+}
+
 Outcome execute_start(Attempt& attempt) {
   const std::string workflow = text_or(attempt.context.inputs().get("workflow_id"), "install");
   if (workflow == "uninstall" && !own_deployment(attempt)) return Outcome::done();
   const DeploymentRecord deployment = deployment_of(attempt);
-  Map parameters = map_or_empty(config_of(attempt, "executions_start_args")["parameters"]);
-  // The parent's other parameters select its own nodes, and would select nothing here.
-  if (workflow == "uninstall" && attempt.execution.parameters.get("ignore_failure").truthy()) {
-    parameters.set("ignore_failure", true);
-  }
-  if (auto outcome = attempt.run_workflow(deployment.id, workflow, parameters)) return *outcome;
+  const Map parameters = map_or_empty(config_of(attempt, "executions_start_args")["parameters"]);
+  const auto outcome = workflow == "uninstall"
+                           ? uninstall(attempt, deployment, parameters)
+                           : attempt.run_workflow(deployment.id, workflow, parameters);
+  if (outcome) return *outcome;
   attempt.copy_capabilities(deployment);
   return Outcome::done();
 }
@@ -129,10 +175,12 @@ Outcome remove(Attempt& attempt) {
         states.begin(), states.end(),
         [](const std::string& state) { return state != "uninitialized" && state != "deleted"; });
     if (is_installed || attempt.child()) {
-      if (auto outcome = attempt.run_workflow(deployment->id, "uninstall")) return *outcome;
+      if (auto outcome = uninstall(attempt, *deployment, {})) return *outcome;
     }
-    require_no_dependents(manager.store, *deployment,
-                          manager.executions.owner(*deployment, attempt.execution.key), "delete");
+    if (!uninstalls(attempt.execution)) {
+      require_no_dependents(manager.store, *deployment,
+                            manager.executions.owner(*deployment, attempt.execution.key), "delete");
+    }
     manager.deployments.remove(*deployment, {.force = true});
   }
   attempt.use(use_reason::component, {});
@@ -165,7 +213,7 @@ Strings deployment_drift(const Attempt& attempt, const DeploymentRecord& deploym
   if (base != configured_id(attempt)) drift.emplace_back("id");
   if (is_external(attempt)) return drift;
 
-  const Map inputs = map_or_empty(config["inputs"]);
+  const Map inputs = wanted_inputs(attempt);
   const Map actual = attempt.manager.store.deployments.outline(deployment.key).input_values;
   if (std::any_of(inputs.begin(), inputs.end(), [&](const Map::Entry& input) {
         return input.second != actual.get(input.first);
@@ -209,7 +257,8 @@ Outcome update(Attempt& attempt) {
   const DeploymentRecord deployment = deployment_of(attempt);
   const Strings drift = deployment_drift(attempt, deployment);
   if (contains(drift, "id")) {
-    return Outcome::fatal(fmt::format("deployment '{}' cannot be renamed", deployment.id));
+    return Outcome::fatal(
+        fmt::format("deployment '{}' cannot be renamed, only reinstalled", deployment.id));
   }
   if (contains(drift, "labels")) add_wanted_labels(attempt, deployment);
   if (attempt.child() || contains(drift, "inputs") || blueprint_drifted(attempt, deployment)) {
@@ -218,7 +267,7 @@ Outcome update(Attempt& attempt) {
           attempt.caller,
           {.deployment_id = deployment.id,
            .blueprint_id = supply_blueprint(attempt, config_of(attempt, "blueprint")),
-           .inputs = map_or_empty(config_of(attempt, "deployment")["inputs"]),
+           .inputs = inputs_for_child(attempt),
            .run = options});
     };
     if (auto outcome = attempt.run_child(start)) return *outcome;

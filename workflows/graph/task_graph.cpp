@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "workflows/graph/deployment_operation.hpp"
+
 namespace tutti {
 namespace {
 
@@ -53,6 +55,8 @@ Task decode_task(const Value& fields) {
 }  // namespace
 
 const Operation& operation_of(const Task& task, const Topology& topology) {
+  static const Operation uninstall_children{.task = uninstall_children_task};
+  if (task.instance.empty() && task.name == uninstall_children_task) return uninstall_children;
   const Instance& instance = topology.at(task.instance);
   if (!task.link) return topology.node_of(instance).operations.at(task.name);
   const Relationship& relationship = topology.relationship_of(instance, *task.link);

@@ -10,6 +10,7 @@
 #include "engine/functions/evaluate.hpp"
 #include "workflows/manager/binding.hpp"
 #include "workflows/manager/dependencies.hpp"
+#include "workflows/manager/family.hpp"
 #include "workflows/manager/names.hpp"
 #include "workflows/scheduler/store_environment.hpp"
 
@@ -51,6 +52,24 @@ Map evaluate_section(Store& store, const DeploymentRecord& deployment,
   return evaluate_outputs(topology.plan().*section, topology, environment);
 }
 
+/// Whatever would refuse one of the deletions, so that a refused request deletes nothing.
+void check_removal(const Store& store, const Family& family, bool force) {
+  constexpr const char* code = "dependent_exists_error";
+  const DeploymentRecord& head = family.members().front().deployment;
+  family.require_idle("delete", code);
+  if (force) return;
+  family.require_no_outside_users("delete");
+  for (const Family::Member& member : family.members()) {
+    for (const auto& [state, count] : store.instances.count_by_state(member.deployment.key)) {
+      if (state == "uninitialized" || state == "deleted") continue;
+      throw invalid(fmt::format("cannot delete deployment '{}': '{}' still has an instance that is "
+                                "{}; uninstall it first",
+                                head.id, member.deployment.id, state),
+                    code);
+    }
+  }
+}
+
 }  // namespace
 
 DeploymentRecord DeploymentService::create(const Caller& caller, const CreateRequest& request) {
@@ -88,11 +107,14 @@ DeploymentRecord DeploymentService::create(const Caller& caller, const CreateReq
 
 void DeploymentService::remove(const DeploymentRecord& deployment, RemoveOptions options) {
   if (options.recursive) {
-    // A parent exists before its children do, so this ends.
-    for (const std::string& id : children_of(store_, deployment.key)) {
-      const auto child = store_.deployments.find(deployment.ownership.tenant, id);
-      if (child && child->key > deployment.key) remove(*child, options);
+    const Family family{store_, deployment, deployment.key};
+    check_removal(store_, family, options.force);
+    const std::vector<Family::Member>& members = family.members();
+    // Forced, since they use each other. Children go first, so that a repeat finds what is left.
+    for (auto member = members.rbegin(); member != members.rend(); ++member) {
+      remove(member->deployment, {.force = true});
     }
+    return;
   }
   if (!options.force) forget_outdated_uses(store_, deployment);
   const Key latest = store_.executions.get(deployment.ownership.tenant, deployment.latest.id).key;

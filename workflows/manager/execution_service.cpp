@@ -7,8 +7,10 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/deploy/bind.hpp"
+#include "workflows/builtin/arguments.hpp"
 #include "workflows/builtin/catalog.hpp"
 #include "workflows/manager/dependencies.hpp"
+#include "workflows/manager/family.hpp"
 
 namespace tutti {
 namespace {
@@ -31,7 +33,34 @@ const Workflow& runnable_workflow(const Plan& plan, const StartRequest& request)
   return *workflow;
 }
 
+/// `owner` is the deployment on whose behalf it acts.
+void check_uninstall(Store& store, const DeploymentRecord& deployment, Key owner,
+                     const ExecutionRecord& execution, const RunOptions& options) {
+  if (execution.workflow_task.ends_with(".uninstall") &&
+      Arguments{execution.parameters}.flag("recursive")) {
+    const Family family{store, deployment, owner};
+    if (options.when_busy == WhenBusy::refuse) {
+      family.require_idle("uninstall", "existing_running_execution_error");
+    }
+    if (!options.ignore_dependents) family.require_no_outside_users("uninstall");
+  } else if (!options.ignore_dependents) {
+    require_no_dependents(store, deployment, owner, execution.workflow);
+    // Without children, the rest of the family is its components, which go with it.
+    const Family family{store, deployment, owner};
+    for (const Family::Member& member : family.members()) {
+      if (!member.users.empty())
+        require_no_dependents(store, member.deployment, owner, execution.workflow);
+    }
+  }
+}
+
 }  // namespace
+
+bool uninstalls(const ExecutionRecord& execution) {
+  const std::string& task = execution.workflow_task;
+  return task.ends_with(".uninstall") || task.ends_with(".reinstall") ||
+         (task.ends_with(".rollback") && Arguments{execution.parameters}.flag("full_rollback"));
+}
 
 ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
                                    const ManagerSettings& settings)
@@ -64,28 +93,11 @@ ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest
                     "unavailable_workflow_error");
     }
   }
-  const bool uninstalls =
-      workflow.task.ends_with(".uninstall") || workflow.task.ends_with(".reinstall");
-  if (uninstalls && !request.dry_run) check_uninstall(deployment, request);
+  if (uninstalls(execution) && !request.dry_run) {
+    check_uninstall(store_, deployment, owner(deployment, request.run.parent), execution,
+                    request.run);
+  }
   return submit(caller, deployment, std::move(execution), request.run);
-}
-
-void ExecutionService::check_uninstall(const DeploymentRecord& deployment,
-                                       const StartRequest& request) const {
-  const Key acting_for = owner(deployment, request.run.parent);
-  if (request.parameters.get("recursive").truthy()) {
-    const Strings outsiders = dependents(store_, deployment, acting_for);
-    for (const std::string& child : children_of(store_, deployment.key)) {
-      if (!contains(outsiders, child)) continue;
-      throw invalid(fmt::format("'recursive' is not supported: uninstall and delete deployment "
-                                "'{}' before its parent '{}'",
-                                child, deployment.id),
-                    "illegal_execution_parameters_error");
-    }
-  }
-  if (!request.run.ignore_dependents) {
-    require_no_dependents(store_, deployment, acting_for, request.workflow);
-  }
 }
 
 ExecutionRecord ExecutionService::submit(const Caller& caller, const DeploymentRecord& deployment,
@@ -131,7 +143,8 @@ Key ExecutionService::owner(const DeploymentRecord& deployment, std::optional<Ke
   while (parent) {
     const ExecutionRecord execution = store_.executions.get(*parent);
     outermost = execution.deployment.value_or(outermost);
-    parent = execution.parent;
+    // A child that a recursive uninstall reaches is no component: it acts for itself.
+    parent = execution.parameters.contains(family_parameter) ? std::nullopt : execution.parent;
   }
   return outermost;
 }

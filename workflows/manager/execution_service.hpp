@@ -32,6 +32,9 @@ struct StartRequest {
   RunOptions run;
 };
 
+/// Whether it is refused while others use its deployment, or one of its components.
+[[nodiscard]] bool uninstalls(const ExecutionRecord& execution);
+
 class ExecutionService {
  public:
   ExecutionService(Store& store, Dispatcher& dispatcher, const ManagerSettings& settings);
@@ -56,8 +59,6 @@ class ExecutionService {
   [[nodiscard]] Key owner(const DeploymentRecord& deployment, std::optional<Key> parent) const;
 
  private:
-  void check_uninstall(const DeploymentRecord& deployment, const StartRequest& request) const;
-
   Store& store_;
   Dispatcher& dispatcher_;
   ExecutionSettings default_settings_;

@@ -19,6 +19,7 @@ std::string describe_place(const Task& task, const Topology& topology) {
   const auto name = [&](const std::string& id) {
     return fmt::format("'{}' ({})", topology.at(id).node, id);
   };
+  if (task.instance.empty()) return "the deployment";
   if (!task.link) return "node " + name(task.instance);
   return fmt::format("relationship from {} to {}", name(task.instance), name(task.link->target));
 }
