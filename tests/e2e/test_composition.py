@@ -166,6 +166,17 @@ def test_a_childs_failure_is_the_parents(daemon, parent, database):
     assert database.done == ["create"]
 
 
+def test_a_parent_resumes_after_its_child_was_mended_directly(daemon, parent, database):
+    database.broken.touch()
+    daemon.deploy("parent", parent)
+    install = daemon.run("parent", "install", "failed")
+    database.broken.unlink()
+    daemon.run("child", "install")
+    daemon.post(f"/executions/{install['id']}", {"action": "resume"})
+    daemon.finished(install)
+    assert database.done == ["create"]
+
+
 def test_what_was_there_before_is_left_alone(daemon, blueprint, parent, database):
     daemon.deploy("child", blueprint(DATABASE, database.scripts, folder="own"))
     daemon.upload("database", parent.parent / "database/blueprint.yaml")

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/digest.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "workflows/builtin/arguments.hpp"
 #include "workflows/manager/family.hpp"
@@ -32,15 +33,36 @@ ChildExecution::ChildExecution(Manager& manager, OperationContext& context,
       id_{uuid_from(fmt::format("{}{}{}", name, parent.id, context.operation().idempotency_key))} {}
 
 std::optional<ExecutionRecord> ChildExecution::find() const {
-  return manager_.store.executions.find(parent_.ownership.tenant, id_);
+  std::optional<ExecutionRecord> last;
+  while (auto next = manager_.store.executions.find(parent_.ownership.tenant, id_after(last))) {
+    last = std::move(next);
+  }
+  return last;
+}
+
+std::string ChildExecution::id_after(const std::optional<ExecutionRecord>& earlier) const {
+  return earlier ? uuid_from(earlier->id) : id_;
+}
+
+bool ChildExecution::resume(const ExecutionRecord& stopped) {
+  try {
+    manager_.executions.resume(stopped.key, false, parent_.settings);
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::conflict) throw;
+    return false;
+  }
 }
 
 std::optional<Outcome> ChildExecution::run(const Starter& start, std::optional<Duration> patience) {
   std::optional<ExecutionRecord> record = find();
-  if (!record) {
+  const bool resumes = record && has_ended(record->status) &&
+                       record->status != ExecutionStatus::terminated &&
+                       record->ended_at <= parent_.resumed_at;
+  if (!record || (resumes && !resume(*record))) {
     record = start({.settings = parent_.settings,
                     .when_busy = WhenBusy::queue,
-                    .id = id_,
+                    .id = id_after(record),
                     .parent = parent_.key});
     context_.log(LogLevel::info, fmt::format("started '{}' of deployment '{}', as execution {}",
                                              record->workflow, record->deployment_id, record->id));
@@ -48,10 +70,8 @@ std::optional<Outcome> ChildExecution::run(const Starter& start, std::optional<D
   if (record->status == ExecutionStatus::terminated) return std::nullopt;
   const std::string subject =
       fmt::format("workflow '{}' of deployment '{}'", record->workflow, record->deployment_id);
-  if (!has_ended(record->status)) {
+  if (resumes || !has_ended(record->status)) {
     manager_.dispatcher.attend(record->key);  // a command runs only what it is told to
-  } else if (record->ended_at <= parent_.resumed_at) {
-    manager_.executions.resume(record->key, false, parent_.settings);
   } else if (record->status == ExecutionStatus::cancelled) {
     return Outcome::fatal(subject + " was cancelled");
   } else {

@@ -28,6 +28,10 @@ class ChildExecution {
   [[nodiscard]] std::optional<Outcome> run(const Starter& start, std::optional<Duration> patience);
 
  private:
+  [[nodiscard]] std::string id_after(const std::optional<ExecutionRecord>& earlier) const;
+  /// False if another workflow has changed its deployment since; a new one must then take over.
+  [[nodiscard]] bool resume(const ExecutionRecord& stopped);
+
   Manager& manager_;
   OperationContext& context_;
   const ExecutionRecord& parent_;
