@@ -78,7 +78,7 @@ def test_users_text_cannot_steer_the_terminal(tutti, terminal, shop):
     text = "a\x1b]0;title\x07b\x9b2Jc\rd\x1b[31me"
     spelt_out = r"a\x1b]0;title\x07b\x9b2Jc\x0dde"
     shop.fail("db.create", text)
-    tutti("secrets", "set", "s", text)
+    tutti("secrets", "set", "s", text + "!")  # Not `text` itself, which would then be masked.
     for status, call in (
         (1, ("install", *shop.arguments, "-i", f"label={text}", "--task-retries", 0)),
         (0, ("events", "-d", "shop")),
