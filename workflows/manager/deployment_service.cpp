@@ -109,10 +109,9 @@ void DeploymentService::remove(const DeploymentRecord& deployment, RemoveOptions
   if (options.recursive) {
     const Family family{store_, deployment, deployment.key};
     check_removal(store_, family, options.force);
-    const std::vector<Family::Member>& members = family.members();
     // Forced, since they use each other. Children go first, so that a repeat finds what is left.
-    for (auto member = members.rbegin(); member != members.rend(); ++member) {
-      remove(member->deployment, {.force = true});
+    for (std::size_t left = family.members().size(); left > 0; --left) {
+      remove(family.members()[left - 1].deployment, {.force = true});
     }
     return;
   }
