@@ -4,6 +4,7 @@
 #include <istream>
 #include <streambuf>
 #include <utility>
+#include <vector>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -83,9 +84,85 @@ class TextBuffer : public std::streambuf {
   }
 };
 
+/// Reads one document, and shows `handler` whether a second follows.
+void parse(std::string& text, YAML::EventHandler& handler) {
+  TextBuffer buffer{text};
+  std::istream stream{&buffer};
+  YAML::Parser parser{stream};
+  if (parser.HandleNextDocument(handler)) parser.HandleNextDocument(handler);
+}
+
+using Offsets = std::vector<std::size_t>;
+
+/// Notes which of some offsets begin a list.
+class ListFinder : public YAML::EventHandler {
+ public:
+  explicit ListFinder(const Offsets& candidates) : candidates_{candidates} {}
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnScalar(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                const std::string& /*value*/) override {}
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/,
+                       YAML::anchor_t /*anchor*/, YAML::EmitterStyle::value /*style*/) override {
+    const auto offset = static_cast<std::size_t>(mark.pos);
+    if (std::binary_search(candidates_.begin(), candidates_.end(), offset)) found.push_back(offset);
+  }
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                  YAML::EmitterStyle::value /*style*/) override {}
+  void OnMapEnd() override {}
+
+  Offsets found;
+
+ private:
+  const Offsets& candidates_;
+};
+
+/// yaml-cpp refuses `{concat:[a, b]}` for want of a space. Only a parser can tell such a bracket
+/// from one in text, so it is shown `[concat,[a, b]]`, where text is still text.
+Offsets brackets_after_colons(std::string_view text) {
+  Offsets candidates;
+  for (auto at = text.find(':', 1); at != std::string_view::npos; at = text.find(':', at + 1)) {
+    const bool after_quote = text[at - 1] == '"' || text[at - 1] == '\'';
+    if (!after_quote && (text[at + 1] == '[' || text[at + 1] == '{')) candidates.push_back(at + 1);
+  }
+  if (candidates.empty()) return {};
+
+  std::string probe{text};
+  for (const std::size_t bracket : candidates) probe[bracket - 1] = ',';
+  std::replace(probe.begin(), probe.end(), '{', '[');
+  std::replace(probe.begin(), probe.end(), '}', ']');
+  ListFinder finder{candidates};
+  try {
+    parse(probe, finder);
+  } catch (const YAML::Exception&) {
+    return std::move(finder.found);  // The real reading meets the fault too, and explains it.
+  }
+  return std::move(finder.found);
+}
+
+/// Puts a space after each colon that needs one, and returns where they are in the new text.
+Offsets add_missing_spaces(std::string& text) {
+  Offsets spaces;
+  std::string spaced;
+  std::size_t copied = 0;
+  for (const std::size_t bracket : brackets_after_colons(text)) {
+    spaced.append(text, copied, bracket - copied);
+    spaces.push_back(spaced.size());
+    spaced += ' ';
+    copied = bracket;
+  }
+  text.replace(0, copied, spaced);
+  return spaces;
+}
+
 class Handler : public YAML::EventHandler {
  public:
-  Handler(const Source& source, TreeBuilder& builder) : source_{source}, builder_{builder} {}
+  Handler(const Source& source, TreeBuilder& builder, Offsets added_spaces)
+      : source_{source}, builder_{builder}, added_spaces_{std::move(added_spaces)} {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (!std::exchange(started_, true)) return;
@@ -127,7 +204,10 @@ class Handler : public YAML::EventHandler {
 
  private:
   [[nodiscard]] std::size_t offset_of(const YAML::Mark& mark) const {
-    return mark.pos < 0 ? source_.text().size() : static_cast<std::size_t>(mark.pos);
+    if (mark.pos < 0) return source_.text().size();
+    const auto offset = static_cast<std::size_t>(mark.pos);
+    const auto later = std::lower_bound(added_spaces_.begin(), added_spaces_.end(), offset);
+    return offset - static_cast<std::size_t>(later - added_spaces_.begin());
   }
 
   TreeBuilder::Start start(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
@@ -137,6 +217,7 @@ class Handler : public YAML::EventHandler {
 
   const Source& source_;
   TreeBuilder& builder_;
+  Offsets added_spaces_;
   bool started_ = false;
   std::size_t last_node_ = 0;
 };
@@ -147,13 +228,10 @@ Document::Document(std::string name, std::string_view bytes, ScalarRule rule)
     : source_{std::move(name), bytes} {
   check_flow_size(source_);
   std::string text = prepare(source_.text());
-  TextBuffer buffer{text};
-  std::istream stream{&buffer};
   TreeBuilder builder{*this, rule};
-  Handler handler{source_, builder};
+  Handler handler{source_, builder, add_missing_spaces(text)};
   try {
-    YAML::Parser parser{stream};
-    if (parser.HandleNextDocument(handler)) parser.HandleNextDocument(handler);
+    parse(text, handler);
   } catch (const YAML::Exception& error) {
     handler.fail(error.mark, error.msg);
   }

@@ -25,6 +25,14 @@ bool is_utf32(std::string_view bytes) {
          (bytes.starts_with("\0\0\0"sv) && bytes[3] != '\0');
 }
 
+/// The kinds of archive that are not unpacked, and so arrive here as if they were text.
+std::string_view foreign_archive(std::string_view bytes) {
+  if (bytes.starts_with("\xFD\x37zXZ")) return "xz";
+  if (bytes.starts_with("\x28\xB5\x2F\xFD")) return "zstd";
+  if (bytes.starts_with("7z\xBC\xAF")) return "7z";
+  return bytes.starts_with("Rar!\x1A") ? "RAR" : "";
+}
+
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   const auto unit_at = [&](std::size_t at) -> char32_t {
     if (at + 1 >= bytes.size()) return 0;
@@ -75,6 +83,10 @@ void unify_line_ends(std::string& text) {
 Source::Source(std::string name, std::string_view bytes) : name_{std::move(name)} {
   if (bytes.size() > max_file_size) {
     reject(0, fmt::format("the file is larger than the limit of {} MiB", max_file_size >> 20));
+  }
+  if (const std::string_view format = foreign_archive(bytes); !format.empty()) {
+    reject(0, fmt::format("the file is not YAML, but is compressed with {}", format),
+           "a blueprint's archive can be a zip, tar, tar.gz or tar.bz2");
   }
   if (is_utf32(bytes)) reject(0, "the file's encoding is UTF-32", save_as_utf8);
   text_ = to_utf8(bytes);

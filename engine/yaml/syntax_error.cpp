@@ -77,6 +77,12 @@ void blame_stray_characters(const Source& source, std::string_view line) {
   }
 }
 
+void blame_merge_conflict(const Source& source, const SyntaxError& error) {
+  const std::size_t marker = source.text().rfind("<<<<<<< ", error.offset);
+  if (marker != npos && offset_of(source, source.line_at(marker)) == marker)
+    source.reject(marker, "a merge conflict is not resolved", "keep one of its two sides");
+}
+
 void blame_open_bracket(const Source& source, const SyntaxError& error) {
   if (!error.message.ends_with("flow not found") && error.message != "illegal flow end") return;
   const std::size_t at = skip_anchor_and_tag(source.text(), error.open_node);
@@ -124,6 +130,7 @@ void reject_syntax(const Source& source, const SyntaxError& error) {
   within.offset = std::min(error.offset, last);
   within.last_node = std::min(error.last_node, last);
   within.open_node = std::min(error.open_node, last);
+  blame_merge_conflict(source, within);
   blame_open_quote(source, within);
   blame_open_bracket(source, within);
   // A line that is taken for text runs on into the next, where the parser stops.

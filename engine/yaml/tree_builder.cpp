@@ -125,6 +125,9 @@ void TreeBuilder::add_null(const Start& start) {
       (children_.size() - open_.back().first_child) % 2 == 1) {
     node.offset = children_.back()->offset;
     node.length = children_.back()->length;
+  } else if (!open_.empty() && source_.text().substr(node.offset).starts_with(',')) {
+    // It also makes up a null for the gap in `[a,, b]`.
+    source_.reject(node.offset, "this ',' follows no value", "remove it, or write null before it");
   } else if (source_.text().substr(node.offset, 1).find_first_of("~nN") != 0 && node.offset > 0) {
     node.offset = static_cast<std::uint32_t>(
         std::min<std::size_t>(source_.text().rfind('-', node.offset - 1), node.offset));

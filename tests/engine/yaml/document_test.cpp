@@ -81,6 +81,15 @@ TEST_CASE("what yaml-cpp misreads is mended") {
   CHECK(read("a: >+\n  x\n\n\nb: 1")["a"] == "x\n\n\n");
 }
 
+TEST_CASE("between brackets, a key's colon needs no space before another bracket") {
+  CHECK(read("{concat:[a,{get_input:[b]},\n c], d :{e: 1}}") ==
+        read("{concat: [a, {get_input: [b]}, c], d: {e: 1}}"));
+  CHECK(read("[a:[1]]") == List{Map{{"a", List{1}}}});
+  CHECK(read("- {a:[]}\n- b:[1], {c:{d}}\n- '{e:[2]}'\n- |\n  {f:[3]}\n") ==
+        List{Map{{"a", List{}}}, "b:[1], {c:{d}}", "{e:[2]}", "{f:[3]}\n"});
+  CHECK_THROWS_WITH(read("{a:[], b:{}, c: *d}"), mentions("f:1:17: error: alias '*d'"));
+}
+
 TEST_CASE("a syntax error is traced to its cause") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
       {"a: \"x\nb: 1\n", "f:1:4: error: this quote is never closed"},
@@ -96,6 +105,10 @@ TEST_CASE("a syntax error is traced to its cause") {
       {"// note\n{\n\"a\": 1}\n", "f:1:1: error: '//' does not begin a comment"},
       {",", "f:1:1: error: this does not continue"},
       {"é: {{ b }}", "f:1:5: error: a key cannot be a map"},
+      {"[a,, b]", "f:1:4: error: this ',' follows no value"},
+      {"{a: 1, , b: 2}", "f:1:8: error: this ',' follows no value"},
+      {"a:\n<<<<<<< HEAD\n  b: 1\n=======\n", "f:2:1: error: a merge conflict is not resolved"},
+      {"\xFD\x37zXZ", "f:1:1: error: the file is not YAML, but is compressed with xz"},
       {"a: *b", "f:1:4: error: alias '*b' has no anchor"},
       {"a: &a [*a]", "f:1:8: error: an alias cannot stand inside its own anchor"},
       {"a: !b c", "f:1:4: error: unknown tag '!b'"},
