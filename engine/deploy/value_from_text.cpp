@@ -53,6 +53,20 @@ std::optional<Value> guess_from(std::string_view text) {
   return number && to_json(*number) == text ? number : std::nullopt;
 }
 
+/// Brackets are optional around plain items: `db`, or `80,443`.
+std::optional<Value> list_from(std::string_view text) {
+  std::optional<Value> collection = collection_from(text);
+  if (collection || text.starts_with('[')) return collection;
+  List items;
+  for (const std::string& part : split(text, ",")) {
+    const std::string_view item = trim(part);
+    if (item.empty() || item == "null" || item.find_first_of("[]{}\"'") != std::string_view::npos)
+      return std::nullopt;
+    items.push_back(guess_from(item).value_or(item));
+  }
+  return items.empty() ? std::nullopt : std::optional<Value>{std::move(items)};
+}
+
 std::optional<Value> typed_from(std::string_view text, std::string_view type) {
   if (type.empty()) return guess_from(text);
   if (type == "string" || type == "textarea" || type == "regex" || is_manager_type(type)) {
@@ -61,6 +75,7 @@ std::optional<Value> typed_from(std::string_view text, std::string_view type) {
   text = trim(text);
   if (text.starts_with('{')) return collection_from(text);  // A call will do for any type.
   if (type == "boolean") return boolean_from(text);
+  if (type == "list") return list_from(text);
   if (type != "integer" && type != "float") return collection_from(text);
   const auto integer = number_from<std::int64_t>(text);
   return integer ? integer : number_from<double>(text);

@@ -174,6 +174,8 @@ TEST_CASE("text from a command line follows the declared type") {
       {"8080", "", "8080"},         {"1.10", "", "'1.10'"},
       {"007", "", "'007'"},         {"no", "", "'no'"},
       {"false", "", "false"},       {"{a: 1}", "", "{a: 1}"},
+      {"db", "list", "[db]"},       {"80, 1.10", "list", "[80, '1.10']"},
+      {"a,,b", "list", "'a,,b'"},   {"", "list", "''"},
       {"a: 1", "", "'a: 1'"},       {"", "", "''"},
   }));
   CAPTURE(text, type);
