@@ -3,11 +3,17 @@
 #include <fmt/format.h>
 
 #include "engine/functions/call.hpp"
+#include "engine/functions/near_calls.hpp"
 
 namespace tutti::cloudify {
 
 void Calls::add(const Value& value, const Place& place, const Item& written,
                 const Item& default_value) {
+  for (const Problem& problem : find_near_calls(value)) {
+    Item entry = written;
+    // What is not written here is a type's default, which its author may have meant so.
+    if (entry.follow(problem.path) == problem.path.size()) entry.key().tell(problem);
+  }
   if (contains_call(value)) uses_.push_back({value, place, written, default_value});
 }
 

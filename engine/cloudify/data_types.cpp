@@ -29,6 +29,15 @@ Dependencies field_dependencies(const Section& section) {
   return dependencies;
 }
 
+/// The built-in type that other languages call `name`, if any.
+std::string built_in_type_for(std::string_view name) {
+  static const OrderedMap<std::string> synonyms{
+      {"int", "integer"},  {"str", "string"},     {"text", "string"}, {"bool", "boolean"},
+      {"number", "float"}, {"double", "float"},   {"array", "list"},  {"map", "dict"},
+      {"object", "dict"},  {"dictionary", "dict"}};
+  return synonyms.get(ascii_lower(name));
+}
+
 }  // namespace
 
 const Strings& built_in_types() {
@@ -116,7 +125,15 @@ void DataTypes::read_type(const Item& written, Property& property) const {
   }
   const std::string qualified = written.unit().qualify(name);
   const DataType* type = types_.find(qualified);
-  if (type == nullptr) written.unknown("type", qualified, type_names_);
+  if (type == nullptr) {
+    const std::string meant = built_in_type_for(name);
+    if (meant.empty() || written.report().lacks_definitions) {
+      written.unknown("type", qualified, type_names_);
+    } else {
+      written.error(fmt::format("unknown type '{}'", name),
+                    fmt::format("did you mean '{}'?", meant));
+    }
+  }
   // One that is not read yet is in a cycle.
   property.faulty = type == nullptr || type->depth == 0;
   if (property.faulty) return;

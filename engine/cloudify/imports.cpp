@@ -143,6 +143,11 @@ void Imports::load_imports_of(const Unit& importer) {
     } else {
       import = entry.text();
     }
+    if (properties.is_string() && !contains(written.name(), ":")) {
+      written.error("a space after the ':' makes this import a map",
+                    fmt::format("write {}:{}", written.name(), properties.text().value_or("")));
+      import.reset();
+    }
     if (!import) {
       report_.lacks_definitions = true;
     } else if (const Item* earlier = listed.find(*import)) {

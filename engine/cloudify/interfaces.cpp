@@ -45,11 +45,34 @@ WrittenOperation read_operation(const Item& written) {
   return operation;
 }
 
+/// Any name is allowed, so a slip in one that the built-in workflows run would pass in silence.
+void warn_of_slip(const Item& interface, const Item& operation) {
+  static const OrderedMap<Strings> lifecycles{
+      {"cloudify.interfaces.lifecycle",
+       {"precreate", "create", "configure", "start", "poststart", "prestop", "stop", "delete",
+        "postdelete"}},
+      {"cloudify.interfaces.relationship_lifecycle",
+       {"preconfigure", "postconfigure", "establish", "unlink"}}};
+  static const Strings interface_names = lifecycles.keys();
+  const Strings* operations = lifecycles.find(interface.name());
+  const Item& written = operations != nullptr ? operation : interface;
+  const Strings& known = operations != nullptr ? *operations : interface_names;
+  const std::string_view name = written.name();
+  // `restart`, `recreate` and `preupdate` are near other names, but are no slips.
+  if (contains(known, name) || contains(name, "update") ||
+      (operations != nullptr && name.starts_with("re")))
+    return;
+  if (const std::string hint = did_you_mean(name, known); !hint.empty())
+    written.key().warn(fmt::format("installing and uninstalling run nothing named '{}'", name),
+                       hint);
+}
+
 /// Calls `visit` with the full name and the text of each operation.
 template <typename Visit>
 void for_each_operation(const Item& interfaces, Visit visit) {
   for (const Item& interface : interfaces.members()) {
     for (const Item& operation : interface.members()) {
+      if (!interface.unit().bundled()) warn_of_slip(interface, operation);
       visit(fmt::format("{}.{}", interface.name(), operation.name()), read_operation(operation));
     }
   }

@@ -189,17 +189,19 @@ Location locate_plugin(const std::string& import, const Location& importer,
   const PluginImport wanted{import};
   if (const Path* file = wanted.best_in(options.import_map))
     return locate_mapped(import, *file, importer);
-  Strings known;
+  std::string hint = map_hint;
   for (const TypeLibrary& library : options.libraries) {
     if (wanted.name() == library.plugin ||
         wanted.name().ends_with("-" + library.plugin + "-plugin")) {
       return bundled(library.plugin, importer);
     }
-    known.push_back(fmt::format("cloudify-{}-plugin", library.plugin));
+    // Word by word, since the whole name of any plugin is near that of any other.
+    for (const std::string& word : split(wanted.name(), "-")) {
+      if (word == library.plugin || nearest_name(word, {library.plugin}) != nullptr)
+        hint = fmt::format("did you mean 'cloudify-{}-plugin'?", library.plugin);
+    }
   }
-  const std::string similar = did_you_mean(wanted.name(), known);
-  throw ImportError{fmt::format("plugin '{}' is not bundled", wanted.name()),
-                    similar.empty() ? map_hint : similar};
+  throw ImportError{fmt::format("plugin '{}' is not bundled", wanted.name()), hint};
 }
 
 }  // namespace

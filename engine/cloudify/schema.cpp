@@ -1,5 +1,6 @@
 #include "engine/cloudify/schema.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -27,6 +28,17 @@ bool may_be_external(const Map& given, const Schema& schema, const Value* inheri
   const Value* value =
       given.contains(flag) ? given.find(flag) : fallback_for(flag, *property, inherited);
   return value != nullptr && value->truthy();
+}
+
+/// A blueprint may have been written for another release of a plugin than the bundled one.
+std::string other_release_hint(const Schema& schema) {
+  const bool from_plugin =
+      std::any_of(schema.properties.begin(), schema.properties.end(), [](const auto& entry) {
+        const Unit& unit = entry.second->where.unit();
+        return unit.bundled() && !unit.base_types;
+      });
+  return from_plugin ? "Tutti bundles one release of this plugin; an import map can name another"
+                     : "";
 }
 
 class Conformer {
@@ -75,9 +87,11 @@ class Conformer {
     for (const auto& [name, value] : given) {
       if (schema.properties.contains(name)) continue;
       const Strings known = schema.properties.keys();
-      if (const std::string* meant = nearest_name(name, known)) misspelt.push_back(*meant);
+      const std::string* meant = nearest_name(name, known);
+      if (meant != nullptr) misspelt.push_back(*meant);
       path_.push_back(name);
-      here().key().error("unknown " + subject(), did_you_mean(name, known));
+      here().key().error("unknown " + subject(),
+                         meant != nullptr ? did_you_mean(name, known) : other_release_hint(schema));
       path_.pop_back();
     }
     return misspelt;

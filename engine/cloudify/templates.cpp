@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "engine/cloudify/counts.hpp"
+#include "engine/deploy/layout.hpp"
 #include "engine/functions/call.hpp"
 
 namespace tutti::cloudify {
@@ -36,6 +37,17 @@ bool is_host(const Type& type) {
   return std::any_of(type.hierarchy.begin(), type.hierarchy.end(), [](const std::string& name) {
     return contains(name, "cloudify.nodes.Compute");
   });
+}
+
+/// Only a warning, since Cloudify accepts the blueprint and refuses its deployment.
+void check_wiring(const Relationship& relationship, Item written) {
+  const std::optional<Problem> fault = wiring_fault(relationship);
+  if (!fault || is_call(relationship.properties.get("connection_type"))) return;
+  written.follow(fault->path);
+  // A fault of the type is mended once for all its uses.
+  const bool is_own = written.name() == "connection_type";
+  if (!is_own && !written.report().is_news(nullptr, relationship.type + fault->message)) return;
+  written.warn("this relationship " + fault->message, fault->hint);
 }
 
 class TemplateReader {
@@ -99,7 +111,7 @@ class TemplateReader {
     for (const auto& [name, property] : schema.properties) {
       sound = sound && !property->faulty;
       const Value* value = properties.find(name);
-      if (value == nullptr || !contains_call(*value)) continue;
+      if (value == nullptr || !(given.contains(name) || contains_call(*value))) continue;
       place.property = name;
       calls_.add(*value, place, given.contains(name) ? given.at(name) : written.absent(),
                  property->where["default"]);
@@ -125,8 +137,9 @@ class TemplateReader {
     const std::optional<std::size_t> target = find_target(written["target"], relationship);
     if (!type.complete || !target) read_.placement.spots.back().certain = false;
     if (relationship.contained) set_container(written["type"], target);
-    if (target && written.report().error_count() == errors &&
-        relationship.type == "cloudify.relationships.depends_on_lifecycle_operation") {
+    const bool sound = target && written.report().error_count() == errors;
+    if (sound && type.complete) check_wiring(relationship, written);
+    if (sound && relationship.type == "cloudify.relationships.depends_on_lifecycle_operation") {
       awaited_.emplace_back(written["properties"]["operation"], *target);
     }
 

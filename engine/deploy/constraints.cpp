@@ -135,9 +135,12 @@ std::optional<Problem> check_declaration(const Constraint& constraint) {
 
 std::string shown(const Value& value) {
   constexpr std::size_t longest = 200;
-  const std::string text = value.is_string() ? fmt::format("'{}'", value.as_string())
-                                             : to_json(value, JsonStyle::python);
-  return text.size() <= longest ? text : std::string{describe(value.kind())} + " too long to show";
+  std::string text = value.is_string() ? fmt::format("'{}'", value.as_string())
+                                       : to_json(value, JsonStyle::python);
+  if (text.size() <= longest) return text;
+  const std::size_t cut = value.is_list() ? text.rfind(", ", longest) : std::string::npos;
+  if (cut == std::string::npos) return std::string{describe(value.kind())} + " too long to show";
+  return fmt::format("{}, ...] ({} in all)", text.substr(0, cut), value.as_list().size());
 }
 
 Problem violation(const Value& value, const Constraint& constraint, bool hidden,

@@ -15,12 +15,6 @@ namespace {
 
 using Position = std::optional<std::size_t>;
 
-bool has_known_root(const Relationship& relationship) {
-  return relationship.contained ||
-         contains(relationship.type_hierarchy, "cloudify.relationships.depends_on") ||
-         contains(relationship.type_hierarchy, "cloudify.relationships.connected_to");
-}
-
 class Planner {
  public:
   explicit Planner(const Plan& plan) : plan_{plan} {}
@@ -142,15 +136,10 @@ class Planner {
                                relationship.target, fault),
                    std::move(hint));
     };
-    const Value& type = relationship.properties.get("connection_type");
-    const bool to_one = type == Value{"all_to_one"};
+    const bool to_one = relationship.properties.get("connection_type") == Value{"all_to_one"};
     const bool cloudify = plan_.dialect.starts_with("cloudify_dsl_");
-    if (cloudify && !has_known_root(relationship)) {
-      refuse(fmt::format("is of type {}, which cannot be deployed", relationship.type),
-             "derive it from cloudify.relationships.depends_on, connected_to or contained_in");
-    } else if (cloudify && !to_one && type != Value{"all_to_all"}) {
-      refuse("needs a connection_type of all_to_all or all_to_one",
-             type.is_string() ? did_you_mean(type.as_string(), {"all_to_all", "all_to_one"}) : "");
+    if (const auto fault = cloudify ? wiring_fault(relationship) : std::nullopt) {
+      refuse(fault->message, fault->hint);
     } else if (to_one && group && source.total > 0) {
       refuse(fmt::format("cannot be all_to_one, as both are in scaling group '{}'",
                          units_[*group].name),
@@ -186,6 +175,23 @@ class Planner {
 };
 
 }  // namespace
+
+std::optional<Problem> wiring_fault(const Relationship& relationship) {
+  if (relationship.contained) return std::nullopt;
+  if (!contains(relationship.type_hierarchy, "cloudify.relationships.depends_on") &&
+      !contains(relationship.type_hierarchy, "cloudify.relationships.connected_to")) {
+    return Problem{
+        {"type"},
+        fmt::format("is of type {}, which cannot be deployed", relationship.type),
+        "derive it from cloudify.relationships.depends_on, connected_to or contained_in"};
+  }
+  const Value& type = relationship.properties.get("connection_type");
+  if (type == Value{"all_to_all"} || type == Value{"all_to_one"}) return std::nullopt;
+  return Problem{
+      {"properties", "connection_type"},
+      "needs a connection_type of all_to_all or all_to_one",
+      type.is_string() ? did_you_mean(type.as_string(), {"all_to_all", "all_to_one"}) : ""};
+}
 
 Layout lay_out(const Plan& plan) {
   return Planner{plan}.run();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/plan.hpp"
+#include "engine/model/problem.hpp"
 
 namespace tutti {
 
@@ -38,6 +39,9 @@ struct Layout {
   std::vector<Unit> units;  ///< The nodes in the plan's order, then the groups.
   std::vector<std::size_t> outermost_first;
 };
+
+/// Why a Cloudify relationship can link no instances. The message lacks its subject.
+[[nodiscard]] std::optional<Problem> wiring_fault(const Relationship& relationship);
 
 /// Refers to `plan`. Throws Rejection for what cannot be deployed or passes a limit.
 [[nodiscard]] Layout lay_out(const Plan& plan);

@@ -127,7 +127,8 @@ class CallChecker::Walker {
     if (auto problem = check_arguments(call.function, call.arguments, true)) {
       report(call, std::move(*problem));
     } else if (call.name == "get_attribute" && place_->kind == Place::Kind::label) {
-      report(call, {.message = "a label is set before there are instances to read from"});
+      report(call, {.message = "labels and deployment settings are fixed before there are "
+                               "instances to read from"});
     } else if (is_call(call.subject())) {
       return;
     } else if (call.name == "get_input") {

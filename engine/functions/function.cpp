@@ -112,9 +112,13 @@ std::optional<Problem> check_list(const Function& function, const List& items, b
 
 }  // namespace
 
-const Function* find_function(std::string_view name) {
+const std::vector<Function>& all_functions() {
   static const std::vector<Function> table = make_table();
-  for (const Function& function : table) {
+  return table;
+}
+
+const Function* find_function(std::string_view name) {
+  for (const Function& function : all_functions()) {
     if (function.name == name) return &function;
   }
   return nullptr;

@@ -61,6 +61,7 @@ struct Function {
   std::string_view since = "cloudify_dsl_1_0";
 };
 
+[[nodiscard]] const std::vector<Function>& all_functions();
 [[nodiscard]] const Function* find_function(std::string_view name);
 
 /// The first fault in `arguments`, with a path into them. With `calls_pass`, a call stands for a

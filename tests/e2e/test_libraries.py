@@ -57,6 +57,7 @@ def test_a_gcp_disk_can_be_attached(tutti, blueprint):
     "name, hint",
     [
         ("cloudify.nodes.openstack.Server", "OpenStack plugin 3.x"),
+        ("cloudify.nodes.vcloud.VM", "later vCloud plugin"),
         ("cloudify.nodes.gcp.Instance", "later release of the GCP plugin"),
         ("cloudify.gcp.nodes.SubNetwork", "later release of the GCP plugin"),
         ("cloudify.gcp.nodes.Netwrok", "did you mean 'cloudify.gcp.nodes.Network'?"),

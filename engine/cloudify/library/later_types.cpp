@@ -40,6 +40,10 @@ std::string later_generation_hint(std::string_view type) {
   if (is_later_gcp_type(type)) {
     return "this type belongs to a later release of the GCP plugin than the one Tutti bundles";
   }
+  if (begins(type, "cloudify.", {"nodes.vcloud.", "relationships.vcloud."})) {
+    return "this type belongs to a later vCloud plugin; Tutti bundles the types of 1.3, whose "
+           "names begin with 'cloudify.vcloud.'";
+  }
   return {};
 }
 

@@ -54,8 +54,9 @@ TEST_CASE("a long cycle is shown by its ends") {
   const Diagnostics found =
       Workspace{}
           .parse(
-              "node_types: {t: {}}\nrelationships: {r: {}}\nnode_templates:\n  n0: {type: t, "
-              "relationships: [{type: r, target: n2000}]}\n" +
+              "imports: [cloudify/types/types.yaml]\nnode_types: {t: {}}\n"
+              "relationships: {r: {derived_from: cloudify.relationships.depends_on}}\n"
+              "node_templates:\n  n0: {type: t, relationships: [{type: r, target: n2000}]}\n" +
               lines(2000, "  n#: {type: t, relationships: [{type: r, target: n^}]}"))
           .diagnostics;
   REQUIRE(found.size() == 1);

@@ -30,7 +30,8 @@ node_types:
   machine: {interfaces: {life: {boot: {implementation: acme.tasks.boot, inputs: {delay: {default: 1}}}}}}
   service: {derived_from: machine, properties: {listen: {type: endpoint, default: {port: 80}}}}
 relationships:
-  wired: {properties: {speed: {default: 1}}, target_interfaces: {link: {plug: acme.tasks.plug}}}
+  cloudify.relationships.depends_on: {properties: {connection_type: {default: all_to_all}}}
+  wired: {derived_from: cloudify.relationships.depends_on, properties: {speed: {default: 1}}, target_interfaces: {link: {plug: acme.tasks.plug}}}
 node_templates:
   backend: {type: service, properties: {listen: {port: {get_input: size}}}, instances: {deploy: 2}}
   frontend:
@@ -146,7 +147,9 @@ TEST_CASE("a cycle is reported if and only if there is one, along real edges") {
     const int size = 2 + below(6);
     std::vector<std::vector<bool>> reaches(size, std::vector<bool>(size));
     Strings edges;
-    std::string text = "node_types: {t: {}}\nrelationships: {r: {}}\nnode_templates:\n";
+    std::string text =
+        "imports: [cloudify/types/types.yaml]\nnode_types: {t: {}}\n"
+        "relationships: {r: {derived_from: cloudify.relationships.depends_on}}\nnode_templates:\n";
     for (int from = 0; from < size; ++from) {
       text += fmt::format("  n{}:\n    type: t\n    relationships:\n", from);
       for (int count = below(3); count > 0; --count) {

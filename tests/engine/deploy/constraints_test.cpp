@@ -18,6 +18,12 @@ Problems check(std::string_view value, const Parameter& parameter) {
 
 }  // namespace
 
+TEST_CASE("a long list of valid values is shown in part") {
+  const Parameter region{.constraints = {{"valid_values", List(100, "north")}}};
+  CHECK_THAT(check("south", region).at(0).message,
+             mentions(R"(north", ...] (100 in all), but is 'south')"));
+}
+
 TEST_CASE("each constraint takes some values and refuses others") {
   const auto [constraint, good, bad] = GENERATE(table<std::string, std::string, std::string>({
       {"equal: 1", "[1, 1.0, true]", "[2, '1', null]"},
