@@ -18,7 +18,7 @@ using sql::Transaction;
 const sql::Listing listing{
     .columns =
         "key, id, tenant, created_by, visibility, created_at, main_file, description, "
-        "archive_type, digest, upload_execution, labels",
+        "archive_type, digest, upload_execution, labels, updated_at",
     .from = "blueprints",
     .owned = "blueprints",
     .fields = {{"id", "id"},
@@ -26,7 +26,7 @@ const sql::Listing listing{
                {"description", "description"},
                {"digest", "digest"},
                {"state", "'uploaded'"},
-               {"updated_at", "created_at", sql::Field::Type::time}},
+               {"updated_at", "updated_at", sql::Field::Type::time}},
     .order = "id"};
 
 BlueprintRecord read_blueprint(Row& row) {
@@ -38,18 +38,19 @@ BlueprintRecord read_blueprint(Row& row) {
           .archive_type = row.text(),
           .digest = row.text(),
           .upload_execution = row.text(),
-          .labels = read_labels(row)};
+          .labels = read_labels(row),
+          .updated_at = row.time()};
 }
 
 Key insert_blueprint(Transaction& db, const BlueprintRecord& blueprint) {
   const Ownership& owner = blueprint.ownership;
   const std::optional<Key> key = db.integer(
       "INSERT INTO blueprints (id, tenant, created_by, visibility, created_at, main_file, "
-      "description, archive_type, digest, upload_execution, labels) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
+      "description, archive_type, digest, upload_execution, labels, updated_at) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING key",
       {blueprint.id, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
        blueprint.main_file, blueprint.description, blueprint.archive_type, blueprint.digest,
-       blueprint.upload_execution, labels_column(blueprint.labels)});
+       blueprint.upload_execution, labels_column(blueprint.labels), blueprint.updated_at});
   if (!key) throw conflict(fmt::format("blueprint '{}' already exists", blueprint.id));
   return *key;
 }
@@ -60,6 +61,7 @@ BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
                                 std::string_view archive) {
   const std::string sealed_plan = cipher_.seal_value(encode(plan));
   blueprint.upload_execution = random_uuid();
+  blueprint.updated_at = blueprint.ownership.created_at;
   database_.write([&](Transaction& db) {
     blueprint.key = insert_blueprint(db, blueprint);
     db.execute("INSERT INTO blueprint_contents (blueprint, plan, archive) VALUES (?, ?, ?)",
@@ -105,6 +107,16 @@ std::string Blueprints::archive(Key blueprint) const {
   return database_.read([&](Transaction& db) {
     return found(db.text("SELECT archive FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
                  "blueprint");
+  });
+}
+
+void Blueprints::save_details(const BlueprintRecord& blueprint) {
+  database_.write([&](Transaction& db) {
+    db.execute(
+        "UPDATE blueprints SET description = ?, labels = ?, created_by = ?, visibility = ?, "
+        "updated_at = ? WHERE key = ?",
+        {blueprint.description, labels_column(blueprint.labels), blueprint.ownership.created_by,
+         blueprint.ownership.visibility, current_time(), blueprint.key});
   });
 }
 

@@ -21,6 +21,7 @@ struct BlueprintRecord {
   std::string digest;            ///< Of the archive.
   std::string upload_execution;  ///< An execution's id.
   std::vector<Label> labels;
+  Time updated_at;  ///< The store keeps this.
 };
 
 class Blueprints : public Table {
@@ -37,6 +38,9 @@ class Blueprints : public Table {
   [[nodiscard]] Page<BlueprintRecord> list(const std::string& tenant, const ListQuery& query) const;
   [[nodiscard]] Plan plan(Key blueprint) const;
   [[nodiscard]] std::string archive(Key blueprint) const;
+
+  /// Stores its description, labels, creator and visibility.
+  void save_details(const BlueprintRecord& blueprint);
 
   /// Refused while it has deployments and, unless forced, while another blueprint imports it.
   void remove(const BlueprintRecord& blueprint, bool force);

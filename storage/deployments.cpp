@@ -86,6 +86,13 @@ void insert_use(Transaction& db, Key consumer, const Use& use) {
       {consumer, use.reason, use.provider});
 }
 
+void replace_uses(Transaction& db, Key consumer, const std::string& reason,
+                  const Strings& providers) {
+  get_deployment(db, consumer);
+  db.execute("DELETE FROM deployment_uses WHERE consumer = ? AND reason = ?", {consumer, reason});
+  for (const std::string& provider : providers) insert_use(db, consumer, {provider, reason});
+}
+
 std::vector<Consumer> consumers_of(Transaction& db, Key provider) {
   std::vector<Consumer> consumers;
   db.for_each(
@@ -172,10 +179,18 @@ void Deployments::set_labels(Key deployment, const std::vector<Label>& labels) {
 }
 
 void Deployments::set_uses(Key consumer, const std::string& reason, const Strings& providers) {
+  database_.write([&](Transaction& db) { replace_uses(db, consumer, reason, providers); });
+}
+
+void Deployments::save_details(const DeploymentRecord& deployment, const std::string& reason,
+                               const Strings& providers) {
   database_.write([&](Transaction& db) {
-    get_deployment(db, consumer);
-    db.execute("DELETE FROM deployment_uses WHERE consumer = ? AND reason = ?", {consumer, reason});
-    for (const std::string& provider : providers) insert_use(db, consumer, {provider, reason});
+    replace_uses(db, deployment.key, reason, providers);
+    db.execute(
+        "UPDATE deployments SET display_name = ?, labels = ?, created_by = ?, visibility = ?, "
+        "updated_at = ? WHERE key = ?",
+        {deployment.display_name, labels_column(deployment.labels), deployment.ownership.created_by,
+         deployment.ownership.visibility, current_time(), deployment.key});
   });
 }
 

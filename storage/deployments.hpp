@@ -72,6 +72,10 @@ class Deployments : public Table {
 
   void set_labels(Key deployment, const std::vector<Label>& labels);
 
+  /// Stores its display name, labels, creator and visibility, and does as set_uses with the rest.
+  void save_details(const DeploymentRecord& deployment, const std::string& reason,
+                    const Strings& providers);
+
   /// Makes `providers` the deployments that `consumer` uses for this reason.
   void set_uses(Key consumer, const std::string& reason, const Strings& providers);
   [[nodiscard]] std::vector<Consumer> consumers(Key provider) const;

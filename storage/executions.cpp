@@ -157,6 +157,22 @@ Page<ExecutionRecord> Executions::list(const std::string& tenant, const ListQuer
                                   [&](Row& row) { return read_execution(row, cipher_); });
 }
 
+std::int64_t Executions::remove(const std::string& tenant, const ListQuery& query) {
+  return database_.write([&](Transaction& db) {
+    std::int64_t removed = 0;
+    for (const Key key : execution_listing().keys(db, tenant, query)) {
+      const std::int64_t rows = db.execute(
+          "DELETE FROM executions WHERE key = ? AND ended_at IS NOT NULL AND owner IS NULL "
+          "AND EXISTS (SELECT 1 FROM deployments d WHERE d.key = executions.deployment "
+          "AND d.latest_execution <> executions.key AND d.create_execution <> executions.id)",
+          {key});
+      if (rows > 0) db.execute("UPDATE executions SET parent = NULL WHERE parent = ?", {key});
+      removed += rows;
+    }
+    return removed;
+  });
+}
+
 Value Executions::first_memo(Key execution) const {
   const std::optional<std::string> sealed = database_.read([&](Transaction& db) {
     return db.text("SELECT memo FROM stages WHERE execution = ? AND number = 0", {execution});

@@ -77,6 +77,10 @@ class Executions : public Table {
   [[nodiscard]] ExecutionRecord get(Key execution) const;
   [[nodiscard]] Page<ExecutionRecord> list(const std::string& tenant, const ListQuery& query) const;
 
+  /// Deletes those that match and are over, with their events, and returns how many. It spares a
+  /// blueprint's upload, and a deployment's creation and latest execution.
+  std::int64_t remove(const std::string& tenant, const ListQuery& query);
+
   /// The memo that it was submitted with.
   [[nodiscard]] Value first_memo(Key execution) const;
 };

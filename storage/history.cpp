@@ -89,6 +89,19 @@ Page<EventRecord> History::events(const std::string& tenant, const ListQuery& qu
   return event_listing.page(database_, tenant, query, read_event);
 }
 
+std::int64_t History::remove_events(const std::string& tenant, const ListQuery& query) {
+  return database_.write([&](sql::Transaction& db) {
+    std::int64_t removed = 0;
+    for (const Key key : event_listing.keys(db, tenant, query)) {
+      removed += db.execute(
+          "DELETE FROM events WHERE key = ? AND EXISTS (SELECT 1 FROM executions e "
+          "WHERE e.key = events.execution AND e.ended_at IS NOT NULL)",
+          {key});
+    }
+    return removed;
+  });
+}
+
 Page<OperationRecord> History::operations(const std::string& tenant, const ListQuery& query) const {
   return operation_listing.page(database_, tenant, query, read_operation);
 }

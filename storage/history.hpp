@@ -72,6 +72,9 @@ class History : public Table {
   /// on `_storage_id` continues a reading.
   [[nodiscard]] Page<EventRecord> events(const std::string& tenant, const ListQuery& query) const;
 
+  /// Deletes the events that match, of executions that have ended, and returns how many.
+  std::int64_t remove_events(const std::string& tenant, const ListQuery& query);
+
   /// The operations that have had an attempt.
   [[nodiscard]] Page<OperationRecord> operations(const std::string& tenant,
                                                  const ListQuery& query) const;

@@ -3,8 +3,10 @@
 #include "api/http/listing.hpp"
 #include "api/http/multipart.hpp"
 #include "api/routes/common_fields.hpp"
+#include "api/routes/edits.hpp"
 #include "api/routes/plan_fields.hpp"
 #include "api/routes/routes.hpp"
+#include "core/text.hpp"
 
 namespace tutti::api {
 namespace {
@@ -23,7 +25,7 @@ struct ShowBlueprint {
                                  {"state", "uploaded"},
                                  {"error", nullptr},
                                  {"error_traceback", nullptr},
-                                 {"updated_at", show_time(blueprint.ownership.created_at)},
+                                 {"updated_at", show_time(blueprint.updated_at)},
                                  {"is_hidden", false},
                                  {"requirements", nullptr},
                                  {"labels", show_labels(blueprint.labels)},
@@ -68,14 +70,14 @@ UploadForm read_form(const Call& call) {
   return {http::Fields{parameters}, parts.get("blueprint_archive")};
 }
 
-http::Response upload(Manager& manager, const Call& call) {
+/// The request refers to its archive, which is in the call or else in `downloaded`.
+UploadRequest read_upload(const Manager& manager, const Call& call, std::string& downloaded) {
   UploadForm form = read_form(call);
   const http::Fields& parameters = form.parameters;
   const std::string url = parameters.text("blueprint_archive_url").value_or("");
   if (url.empty() == form.archive.empty()) {
     throw invalid("send either a blueprint's archive or 'blueprint_archive_url'");
   }
-  std::string downloaded;
   if (!url.empty()) {
     try {
       form.archive = downloaded = manager.blueprints.download(url);
@@ -83,17 +85,36 @@ http::Response upload(Manager& manager, const Call& call) {
       throw invalid(fmt::format("'blueprint_archive_url': {}", error.what()));
     }
   }
-  const UploadedBlueprint uploaded = manager.blueprints.upload(
-      call.caller,
-      {.id = call.id,
-       .archive = form.archive,
-       .main_file = http::percent_decode(parameters.text("application_file_name").value_or("")),
-       .visibility = parameters.text("visibility").value_or(""),
-       .labels = parameters.list("labels")});
+  return {.id = call.id,
+          .archive = form.archive,
+          .main_file = http::percent_decode(parameters.text("application_file_name").value_or("")),
+          .visibility = parameters.text("visibility").value_or(""),
+          .labels = parameters.list("labels")};
+}
+
+http::Response upload(Manager& manager, const Call& call) {
+  std::string downloaded;
+  const UploadedBlueprint uploaded =
+      manager.blueprints.upload(call.caller, read_upload(manager, call, downloaded));
   const Selection selection{call};
   Map fields = ShowBlueprint{manager.store}(uploaded.blueprint, selection);
   fields.set("diagnostics", to_value(uploaded.warnings));
   return http::json_response(selection.apply(std::move(fields)), 201);
+}
+
+http::Response edit(Store& store, const Call& call) {
+  const http::Fields body = call.body();
+  for (const std::string& name : body.all().keys()) {
+    if (contains(Strings{"description", "labels", "visibility", "creator"}, name)) continue;
+    throw invalid(fmt::format("a blueprint's '{}' cannot be changed", name));
+  }
+  BlueprintRecord blueprint = store.blueprints.get(call.caller.tenant, call.id);
+  apply_common_edits(body, "description", call.caller, store, blueprint.ownership,
+                     blueprint.labels);
+  blueprint.description = body.text("description").value_or(blueprint.description);
+  store.blueprints.save_details(blueprint);
+  return http::item_response(call, store.blueprints.get(call.caller.tenant, call.id),
+                             ShowBlueprint{store});
 }
 
 http::Response download(const Store& store, const Call& call) {
@@ -121,6 +142,14 @@ void add_blueprint_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/blueprints/{id}/archive",
              [&](const Call& call) { return download(store, call); });
   router.add("PUT", "/blueprints/{id}", [&](const Call& call) { return upload(manager, call); });
+  router.add("PUT", "/blueprints/{id}/validate", [&](const Call& call) {
+    std::string downloaded;
+    manager.blueprints.validate(call.caller, read_upload(manager, call, downloaded));
+    return http::Response{204};
+  });
+  for (const char* path : {"/blueprints/{id}", "/blueprints/{id}/set-visibility"}) {
+    router.add("PATCH", path, [&](const Call& call) { return edit(manager.store, call); });
+  }
   router.add("DELETE", "/blueprints/{id}", [&](const Call& call) {
     manager.blueprints.remove(call.caller, call.id, call.options().flag("force"));
     return http::Response{204};

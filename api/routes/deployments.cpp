@@ -2,6 +2,7 @@
 
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
+#include "api/routes/edits.hpp"
 #include "api/routes/plan_fields.hpp"
 #include "api/routes/routes.hpp"
 #include "core/text.hpp"
@@ -153,6 +154,23 @@ http::Response create(Manager& manager, const Call& call) {
                              ShowDeployment{manager}, 201);
 }
 
+http::Response edit(Manager& manager, const Call& call) {
+  const http::Fields body = call.body();
+  DeploymentRecord deployment = manager.store.deployments.get(call.caller.tenant, call.id);
+  for (const char* name : {"blueprint_id", "description", "inputs", "outputs", "capabilities",
+                           "workflows", "groups", "scaling_groups", "resource_tags"}) {
+    if (!body.has(name)) continue;
+    throw conflict(std::string{"'"} + name +
+                   "' is already set; change it with a deployment update");
+  }
+  apply_common_edits(body, "display_name", call.caller, manager.store, deployment.ownership,
+                     deployment.labels);
+  deployment.display_name = body.text("display_name").value_or(deployment.display_name);
+  manager.deployments.save_details(deployment);
+  return http::item_response(call, manager.store.deployments.get(deployment.key),
+                             ShowDeployment{manager});
+}
+
 }  // namespace
 
 void add_deployment_routes(http::Router& router, Manager& manager) {
@@ -180,6 +198,9 @@ void add_deployment_routes(http::Router& router, Manager& manager) {
   });
   router.add("PUT", "/deployments/{id}",
              [&manager](const Call& call) { return create(manager, call); });
+  for (const char* path : {"/deployments/{id}", "/deployments/{id}/set-visibility"}) {
+    router.add("PATCH", path, [&manager](const Call& call) { return edit(manager, call); });
+  }
   router.add("DELETE", "/deployments/{id}", [&manager, named](const Call& call) {
     const http::Fields options = call.options();
     manager.deployments.remove(named(call), {options.flag("force"), options.flag("recursive")});

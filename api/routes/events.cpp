@@ -37,6 +37,14 @@ Map show(const EventRecord& record, const http::Selection& /*selection*/) {
 }  // namespace
 
 void add_event_routes(http::Router& router, Manager& manager) {
+  router.add("DELETE", "/events", [&](const http::Call& call) {
+    const ListQuery asked = http::list_query(call);
+    if (!asked.filters.contains("deployment_id")) throw invalid("'deployment_id' is missing");
+    const std::int64_t count = manager.store.history.remove_events(
+        call.caller.tenant,
+        {.filters = asked.filters, .ranges = asked.ranges, .search = asked.search});
+    return http::list_response(List{count}, 1, asked);
+  });
   router.add("GET", "/events", [&](const http::Call& call) {
     ListQuery query = http::list_query(call, 10'000);
     if (const auto seen = call.options().integer("_after", 0)) {

@@ -61,6 +61,23 @@ http::Response act(Manager& manager, const Call& call) {
   return http::item_response(call, manager.store.executions.get(execution.key), show);
 }
 
+http::Response remove(Store& store, const Call& call) {
+  const http::Fields body = call.body();
+  const std::optional<std::int64_t> keep_last = body.integer("keep_last", 1);
+  const std::optional<Time> before = body.time("to_datetime");
+  if (keep_last && before) throw invalid("send 'keep_last' or 'to_datetime', not both");
+
+  const ListQuery asked = http::list_query(call);
+  ListQuery query{.filters = asked.filters,
+                  .ranges = asked.ranges,
+                  .search = asked.search,
+                  .sort = {{"created_at", true}},
+                  .offset = keep_last.value_or(0)};
+  if (before) query.ranges.push_back({"created_at", "", format_time(*before)});
+  const std::int64_t count = store.executions.remove(call.caller.tenant, query);
+  return http::list_response(List{Map{{"count", count}}}, 1, asked);
+}
+
 }  // namespace
 
 void add_execution_routes(http::Router& router, Manager& manager) {
@@ -70,6 +87,8 @@ void add_execution_routes(http::Router& router, Manager& manager) {
                                manager.store.executions.list(call.caller.tenant, query), show);
   });
   router.add("POST", "/executions", [&](const Call& call) { return start(manager, call); });
+  router.add("DELETE", "/executions",
+             [&](const Call& call) { return remove(manager.store, call); });
   router.add("GET", "/executions/{id}", [&](const Call& call) { return get(manager, call); });
   router.add("POST", "/executions/{id}", [&](const Call& call) { return act(manager, call); });
 }

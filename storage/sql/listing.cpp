@@ -144,6 +144,13 @@ std::string Listing::select(std::string_view where) const {
   return fmt::format("SELECT {} FROM {} WHERE {}", columns, from, where);
 }
 
+std::vector<Key> Listing::keys(Transaction& transaction, const std::string& tenant,
+                               const ListQuery& query) const {
+  std::vector<Key> keys;
+  run(transaction, tenant, query, [&](Row& row) { keys.push_back(row.integer()); });
+  return keys;
+}
+
 std::int64_t Listing::run(Transaction& transaction, const std::string& tenant,
                           const ListQuery& query, const Transaction::RowHandler& on_row) const {
   Conditions conditions;

@@ -49,6 +49,10 @@ struct Listing {
     return page;
   }
 
+  /// The first column of each row of the page.
+  [[nodiscard]] std::vector<Key> keys(Transaction& transaction, const std::string& tenant,
+                                      const ListQuery& query) const;
+
   /// The row that meets `where`, whichever tenant's it is.
   template <typename Read>
   auto find(Transaction& transaction, std::string_view where, Arguments arguments,

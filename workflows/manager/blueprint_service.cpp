@@ -28,18 +28,22 @@ auto reading_archive(const Step& step) {
 
 }  // namespace
 
-UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadRequest& request) {
-  check_id("blueprint id", request.id);
-  BlueprintRecord blueprint{.id = request.id, .ownership = caller.ownership(request.visibility)};
-  if (store_.blueprints.find(caller.tenant, request.id)) {
-    throw conflict(fmt::format("blueprint '{}' already exists", request.id));
-  }
+struct BlueprintService::Unpacked {
+  TemporaryFolder folder;
+  std::string archive_type;
+  std::string main_file;
+  Plan plan;
+  Diagnostics warnings;
+};
+
+BlueprintService::Unpacked BlueprintService::read(const Caller& caller,
+                                                  const UploadRequest& request) const {
   const auto type = archive_type(request.archive);
   if (!type) {
     throw invalid("a blueprint must come as a zip, tar, tar.gz or tar.bz2 archive",
                   invalid_blueprint);
   }
-  const TemporaryFolder folder = reading_archive([&] { return folders_.unpack(request.archive); });
+  TemporaryFolder folder = reading_archive([&] { return folders_.unpack(request.archive); });
   const Path root = std::filesystem::canonical(folder.path());
   const Path main_file = reading_archive([&] { return find_main_file(root, request.main_file); });
 
@@ -52,17 +56,31 @@ UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadReq
   };
   ParseResult parsed = parse_blueprint(main_file, options);
   if (!parsed.plan) throw Rejection{std::move(parsed.diagnostics), invalid_blueprint};
+  return {std::move(folder), *type, main_file.lexically_relative(root).string(),
+          std::move(*parsed.plan), std::move(parsed.diagnostics)};
+}
 
-  List labels = label_items(parsed.plan->blueprint_labels);
+void BlueprintService::validate(const Caller& caller, const UploadRequest& request) const {
+  static_cast<void>(read(caller, request));
+}
+
+UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadRequest& request) {
+  check_id("blueprint id", request.id);
+  BlueprintRecord blueprint{.id = request.id, .ownership = caller.ownership(request.visibility)};
+  if (store_.blueprints.find(caller.tenant, request.id)) {
+    throw conflict(fmt::format("blueprint '{}' already exists", request.id));
+  }
+  auto [folder, type, main_file, plan, warnings] = read(caller, request);
+  List labels = label_items(plan.blueprint_labels);
   labels.insert(labels.end(), request.labels.begin(), request.labels.end());
   blueprint.labels = read_labels(labels, blueprint.ownership);
-  blueprint.main_file = main_file.lexically_relative(root).string();
-  blueprint.description = parsed.plan->description;
-  blueprint.archive_type = *type;
+  blueprint.main_file = main_file;
+  blueprint.description = plan.description;
+  blueprint.archive_type = type;
   blueprint.digest = sha256_hex(request.archive);
-  blueprint = store_.blueprints.add(std::move(blueprint), *parsed.plan, request.archive);
+  blueprint = store_.blueprints.add(std::move(blueprint), plan, request.archive);
   folders_.keep(folder, blueprint);
-  return {std::move(blueprint), std::move(parsed.diagnostics)};
+  return {std::move(blueprint), std::move(warnings)};
 }
 
 std::string BlueprintService::download(const std::string& url, std::stop_token stop) const {

@@ -35,12 +35,18 @@ class BlueprintService {
   /// Throws Rejection for a blueprint with errors, of which nothing is then kept.
   UploadedBlueprint upload(const Caller& caller, const UploadRequest& request);
 
+  /// Judges a blueprint as upload does, and keeps nothing.
+  void validate(const Caller& caller, const UploadRequest& request) const;
+
   /// The archive at a URL, if the settings let us go there.
   [[nodiscard]] std::string download(const std::string& url, std::stop_token stop = {}) const;
 
   void remove(const Caller& caller, const std::string& id, bool force);
 
  private:
+  struct Unpacked;
+  [[nodiscard]] Unpacked read(const Caller& caller, const UploadRequest& request) const;
+
   Store& store_;
   const Folders& folders_;
   const Registry& registry_;

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/python_text.hpp"
+#include "core/text.hpp"
 #include "engine/deploy/expand.hpp"
 #include "engine/functions/evaluate.hpp"
 #include "workflows/manager/binding.hpp"
@@ -29,14 +30,21 @@ Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
   }
 }
 
+DeploymentRecord parent_named(const Store& store, const DeploymentRecord& child,
+                              const std::string& id) {
+  std::optional<DeploymentRecord> parent = store.deployments.find(child.ownership.tenant, id);
+  if (!parent) {
+    throw Error{Error::Kind::not_found, not_found("parent deployment", id).what(),
+                "deployment_parent_not_found_error"};
+  }
+  return std::move(*parent);
+}
+
 std::vector<Use> uses_of(Store& store, const DeploymentRecord& deployment,
                          const Topology& topology) {
   std::vector<Use> uses;
   for (const std::string& parent : label_values(deployment.labels, parent_label)) {
-    if (!store.deployments.find(deployment.ownership.tenant, parent)) {
-      throw Error{Error::Kind::not_found, not_found("parent deployment", parent).what(),
-                  "deployment_parent_not_found_error"};
-    }
+    parent_named(store, deployment, parent);
     uses.push_back({parent, use_reason::parent_label});
   }
   for (const std::string& provider : capability_providers(store, deployment, topology)) {
@@ -103,6 +111,19 @@ DeploymentRecord DeploymentService::create(const Caller& caller, const CreateReq
   }
   check_display_text("'display_name'", deployment.display_name);
   return store_.deployments.add(deployment, topology, uses_of(store_, deployment, topology));
+}
+
+void DeploymentService::save_details(const DeploymentRecord& deployment) {
+  check_display_text("'display_name'", deployment.display_name);
+  const Strings before = label_values(store_.deployments.get(deployment.key).labels, parent_label);
+  const Strings parents = label_values(deployment.labels, parent_label);
+  for (const std::string& id : parents) {
+    // That order is what keeps a family free of cycles.
+    if (contains(before, id) || parent_named(store_, deployment, id).key < deployment.key) continue;
+    throw invalid(fmt::format("'{}' cannot be the parent of '{}': a parent must be the older", id,
+                              deployment.id));
+  }
+  store_.deployments.save_details(deployment, use_reason::parent_label, parents);
 }
 
 void DeploymentService::remove(const DeploymentRecord& deployment, RemoveOptions options) {

@@ -34,6 +34,9 @@ class DeploymentService {
   DeploymentRecord create(const Caller& caller, const CreateRequest& request);
 
   /// When it returns, the deployment and its work folder are gone, and its id is free.
+  /// Stores a changed display name, labels, creator or visibility.
+  void save_details(const DeploymentRecord& deployment);
+
   void remove(const DeploymentRecord& deployment, RemoveOptions options);
 
   // Evaluated now.

@@ -41,6 +41,7 @@ CREATE TABLE blueprints (
   created_by       TEXT NOT NULL,
   visibility       TEXT NOT NULL,
   created_at       INTEGER NOT NULL,
+  updated_at       INTEGER NOT NULL,
   main_file        TEXT NOT NULL,
   description      TEXT NOT NULL,
   archive_type     TEXT NOT NULL,

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "api/http/fields.hpp"
+#include "storage/store.hpp"
+#include "workflows/manager/caller.hpp"
+
+namespace tutti::api {
+
+/// Applies what a PATCH may change in both blueprints and deployments: `labels`, `creator`, and a
+/// wider `visibility`. Throws Error if the body has none of these, nor the resource's `own_field`.
+void apply_common_edits(const http::Fields& body, const std::string& own_field,
+                        const Caller& caller, const Store& store, Ownership& ownership,
+                        std::vector<Label>& labels);
+
+}  // namespace tutti::api
