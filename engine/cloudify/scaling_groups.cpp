@@ -39,7 +39,21 @@ void read_policies(const Section& section, Calls& calls, Plan& plan) {
                                 {"properties", written["properties"].value()},
                                 {"targets", groups}});
   }
-  for (auto& [name, group] : plan.scaling_groups) group.members = plan.groups.at(name).members;
+}
+
+/// A group without a policy that lies in a scaling group scales with it: one of it in each
+/// instance.
+void add_members(Plan& plan) {
+  for (std::size_t next = 0; next < plan.scaling_groups.size(); ++next) {
+    const std::string name = plan.scaling_groups.entry(next).first;
+    const Strings& members = plan.groups.at(name).members;
+    plan.scaling_groups.at(name).members = members;
+    for (const std::string& member : members) {
+      if (plan.groups.contains(member) && !plan.scaling_groups.contains(member)) {
+        plan.scaling_groups.set(member, {});
+      }
+    }
+  }
 }
 
 /// The scaling groups as a forest, with nodes for leaves.
@@ -190,6 +204,7 @@ void read_scaling_groups(const Sections& sections, const Placement& placement, C
                          Plan& plan) {
   read_policies(sections.policies, calls, plan);
   if (plan.scaling_groups.empty()) return;
+  add_members(plan);
   Forest forest{sections.groups, placement, plan};
   if (!forest.build()) return;
   forest.check_containers();
