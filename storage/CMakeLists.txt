@@ -1,2 +1,5 @@
 tutti_library(storage PUBLIC tutti_engine PRIVATE SQLite::SQLite3 PkgConfig::sodium)
 tutti_embed(tutti_storage sqlite_migration_1 sqlite/migrations/001_initial.sql)
+tutti_embed(tutti_storage sqlite_migration_2 sqlite/migrations/002_access.sql)
+tutti_embed(tutti_storage sqlite_migration_3 sqlite/migrations/003_fleet.sql)
+tutti_embed(tutti_storage sqlite_migration_4 sqlite/migrations/004_webhooks.sql)

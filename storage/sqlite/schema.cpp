@@ -7,12 +7,16 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "embedded/sqlite_migration_1.hpp"
+#include "embedded/sqlite_migration_2.hpp"
+#include "embedded/sqlite_migration_3.hpp"
+#include "embedded/sqlite_migration_4.hpp"
 
 namespace tutti::sqlite {
 namespace {
 
 /// A schema's version is the number of these that it has had. A released one is never edited.
-constexpr std::array migrations{embedded::sqlite_migration_1};
+constexpr std::array migrations{embedded::sqlite_migration_1, embedded::sqlite_migration_2,
+                                embedded::sqlite_migration_3, embedded::sqlite_migration_4};
 
 constexpr std::int64_t application_id = 0x54757474;  // "Tutt"
 

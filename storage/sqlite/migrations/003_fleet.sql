@@ -1,0 +1,1 @@
+-- Many deployments at once: labels, groups, schedules and filters.
