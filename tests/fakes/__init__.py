@@ -1,0 +1,1 @@
+"""Stand-ins for the services that Tutti drives. They listen on loopback only."""
