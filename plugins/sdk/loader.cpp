@@ -70,6 +70,20 @@ std::vector<Path> plugin_files(const Path& folder) {
   return files;
 }
 
+/// Adds `loaded`, and takes its tasks away from the first `built_in` plugins.
+Registry extended(const Registry& registry, std::size_t built_in, Plugin loaded) {
+  Registry result;
+  for (Plugin plugin : registry.plugins()) {
+    if (result.plugins().size() < built_in) {
+      plugin.executors.erase_if(
+          [&](const auto& executor) { return loaded.executors.contains(executor.first); });
+    }
+    result.add(std::move(plugin));
+  }
+  result.add(std::move(loaded));
+  return result;
+}
+
 }  // namespace
 
 Path default_plugins_folder() {
@@ -79,13 +93,14 @@ Path default_plugins_folder() {
 }
 
 void load_plugins(const Path& folder, Registry& registry) {
+  const std::size_t built_in = registry.plugins().size();
   Strings refusals;
   for (const Path& file : plugin_files(folder)) {
     const auto refuse = [&](std::string_view cause) {
       refusals.push_back(fmt::format("cannot load the plugin {}: {}", file.string(), cause));
     };
     try {
-      registry.add(load(file));
+      registry = extended(registry, built_in, load(file));
     } catch (const std::exception& error) {
       refuse(error.what());
     } catch (...) {
