@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 
 #include "core/value.hpp"
@@ -13,6 +15,7 @@ struct Scope {
   std::string self;
   std::string source;
   std::string target;
+  std::optional<std::size_t> relationship;  ///< Among the source's.
 };
 
 /// Replaces every function call in `value` by its result. Throws Error.

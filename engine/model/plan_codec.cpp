@@ -24,6 +24,9 @@ void each_field(Visit field) {
     field("retry_interval", &R::retry_interval);
     field("timeout", &R::timeout);
     field("timeout_recoverable", &R::timeout_recoverable);
+    field("artifacts", &R::artifacts);
+    field("host", &R::host);
+    field("outputs", &R::outputs);
   } else if constexpr (std::is_same_v<R, Relationship>) {
     field("type", &R::type);
     field("type_hierarchy", &R::type_hierarchy);
@@ -32,6 +35,17 @@ void each_field(Visit field) {
     field("properties", &R::properties);
     field("source_operations", &R::source_operations);
     field("target_operations", &R::target_operations);
+    field("name", &R::name);
+    field("template_name", &R::template_name);
+    field("capability", &R::capability);
+    field("capability_properties", &R::capability_properties);
+    field("attributes", &R::attributes);
+    field("hosted", &R::hosted);
+    field("count", &R::count);
+    field("target_index", &R::target_index);
+    field("allocation", &R::allocation);
+    field("filter", &R::filter);
+    field("optional", &R::optional);
   } else if constexpr (std::is_same_v<R, InstanceCount>) {
     field("current", &R::current);
     field("minimum", &R::minimum);
@@ -47,6 +61,11 @@ void each_field(Visit field) {
     field("operations", &R::operations);
     field("short_operation_names", &R::short_operation_names);
     field("relationships", &R::relationships);
+    field("attributes", &R::attributes);
+    field("capabilities", &R::capabilities);
+    field("artifacts", &R::artifacts);
+    field("declarations", &R::declarations);
+    field("open_requirements", &R::open_requirements);
   } else if constexpr (std::is_same_v<R, Constraint>) {
     field("name", &R::name);
     field("argument", &R::argument);
@@ -61,6 +80,7 @@ void each_field(Visit field) {
     field("display_label", &R::display_label);
     field("display", &R::display);
     field("constraints", &R::constraints);
+    field("schema", &R::schema);
   } else if constexpr (std::is_same_v<R, Output>) {
     field("value", &R::value);
     field("description", &R::description);
@@ -70,12 +90,61 @@ void each_field(Visit field) {
     field("parameters", &R::parameters);
     field("is_cascading", &R::is_cascading);
     field("availability_rules", &R::availability_rules);
+    field("description", &R::description);
+    field("preconditions", &R::preconditions);
+    field("steps", &R::steps);
+    field("outputs", &R::outputs);
   } else if constexpr (std::is_same_v<R, Group>) {
     field("members", &R::members);
     field("policies", &R::policies);
   } else if constexpr (std::is_same_v<R, ScalingGroup>) {
     field("members", &R::members);
     field("count", &R::count);
+  } else if constexpr (std::is_same_v<R, Artifact>) {
+    field("type_hierarchy", &R::type_hierarchy);
+    field("file", &R::file);
+    field("deploy_path", &R::deploy_path);
+    field("checksum", &R::checksum);
+    field("checksum_algorithm", &R::checksum_algorithm);
+    field("properties", &R::properties);
+  } else if constexpr (std::is_same_v<R, ValueSchema>) {
+    field("type", &R::type);
+    field("key", &R::key);
+    field("entry", &R::entry);
+    field("validations", &R::validations);
+  } else if constexpr (std::is_same_v<R, ValueType>) {
+    field("base", &R::base);
+    field("fields", &R::fields);
+    field("units", &R::units);
+    field("canonical_unit", &R::canonical_unit);
+  } else if constexpr (std::is_same_v<R, NodeCapability>) {
+    field("type_hierarchy", &R::type_hierarchy);
+    field("properties", &R::properties);
+    field("attributes", &R::attributes);
+    field("declarations", &R::declarations);
+  } else if constexpr (std::is_same_v<R, OpenRequirement::Candidate>) {
+    field("node", &R::node);
+    field("capability", &R::capability);
+  } else if constexpr (std::is_same_v<R, OpenRequirement>) {
+    field("relationship", &R::relationship);
+    field("candidates", &R::candidates);
+    field("wanted", &R::wanted);
+  } else if constexpr (std::is_same_v<R, StepActivity>) {
+    field("kind", &R::kind);
+    field("name", &R::name);
+    field("inputs", &R::inputs);
+  } else if constexpr (std::is_same_v<R, Precondition>) {
+    field("target", &R::target);
+    field("relationship", &R::relationship);
+    field("clause", &R::clause);
+  } else if constexpr (std::is_same_v<R, WorkflowStep>) {
+    field("target", &R::target);
+    field("relationship", &R::relationship);
+    field("host", &R::host);
+    field("filter", &R::filter);
+    field("activities", &R::activities);
+    field("on_success", &R::on_success);
+    field("on_failure", &R::on_failure);
   } else {
     static_assert(std::is_same_v<R, Plan>);
     field("dialect", &R::dialect);
@@ -98,6 +167,9 @@ void each_field(Visit field) {
     field("deployment_settings", &R::deployment_settings);
     field("resource_tags", &R::resource_tags);
     field("namespaces", &R::namespaces);
+    field("lifecycle", &R::lifecycle);
+    field("value_types", &R::value_types);
+    field("obstacles", &R::obstacles);
     field("input_values", &R::input_values);
     field("runtime_only_evaluation", &R::runtime_only_evaluation);
   }

@@ -23,6 +23,7 @@ Value encode_task(const Task& task) {
   unless_usual("until_truthy", task.until_truthy);
   if (task.only_if_succeeded) fields.set("only_if", *task.only_if_succeeded);
   unless_usual("after", List(task.after.begin(), task.after.end()));
+  unless_usual("turn", task.turn);
   return fields;
 }
 
@@ -49,6 +50,7 @@ Task decode_task(const Value& fields) {
       task.after.push_back(static_cast<TaskId>(id.as_integer()));
     }
   }
+  if (const Value* turn = fields.find("turn")) task.turn = turn->as_string();
   return task;
 }
 

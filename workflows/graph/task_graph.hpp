@@ -45,6 +45,8 @@ struct Task {
 
   /// What it waits for. Each comes earlier in the graph, so there can be no cycle.
   std::vector<TaskId> after;
+
+  std::string turn;  ///< Operations with the same one, unless it is empty, never overlap.
 };
 
 using TaskGraph = std::vector<Task>;

@@ -16,6 +16,8 @@
 
 namespace tutti {
 
+class Environment;
+
 struct TaskResult {
   enum class State { not_run, succeeded, skipped, tolerated, failed };
 
@@ -44,6 +46,7 @@ struct WorkflowState {
   const StageResult* previous = nullptr;  ///< Null at first.
   int subgraph_retries = 0;
   Time now;
+  Environment* environment = nullptr;  ///< For conditions that read attributes.
 };
 
 struct Step {

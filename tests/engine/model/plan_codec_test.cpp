@@ -19,6 +19,7 @@ inputs:
      constraints: [{name: in_range, argument: [1, 99], error_message: m}]}
   empty: {default: null}
   bare: {}
+  sizes: {schema: {type: map, key: [{type: string}], entry: [{type: Size}], validations: [true]}}
 data_types: {point: {x: {type: float}}}
 nodes:
   web:
@@ -30,16 +31,32 @@ nodes:
     count: {current: 2, minimum: 1, maximum: 3}
     operations:
       life.start: {plugin: p, task: a.b, inputs: {x: 1.0}, executor: auto, max_retries: 0,
-                   retry_interval: 0.5, timeout: 30.0, timeout_recoverable: false}
+                   retry_interval: 0.5, timeout: 30.0, timeout_recoverable: false,
+                   artifacts: [{file: a.sh}], host: HOST, outputs: {pid: [SELF, pid]}}
     short_operation_names: {start: life.start}
     relationships:
       - {type: In, type_hierarchy: [Link, In], target: db, contained: true, properties: {a: 1},
-         source_operations: {l.s: {task: s}}, target_operations: {l.t: {task: t}}}
+         source_operations: {l.s: {task: s}}, target_operations: {l.t: {task: t}},
+         name: host, template_name: t, capability: c, capability_properties: {w: 1},
+         attributes: {a: 2}, hosted: true, count: 1, target_index: 0, allocation: {n: 1},
+         filter: true, optional: true}
+    attributes: {pid: null}
+    capabilities:
+      c: {type_hierarchy: [C], properties: {p: 1}, attributes: {a: 1}, declarations: {p: {}}}
+    artifacts:
+      zip: {type_hierarchy: [File], file: a.zip, deploy_path: /opt, checksum: ab,
+            checksum_algorithm: SHA-256, properties: {p: 1}}
+    declarations: {port: {}}
+    open_requirements:
+      - {relationship: {name: db}, candidates: [{node: db, capability: c}], wanted: a database}
 outputs: {url: {value: u, description: d}}
 capabilities: {ip: {value: i}}
 workflows:
   go: {plugin: p, task: t, parameters: {n: {default: 1}}, is_cascading: true,
-       availability_rules: {available: true}}
+       availability_rules: {available: true}, description: d, outputs: {o: [web, a]},
+       preconditions: [{target: web, relationship: host, clause: true}],
+       steps: {a: {target: web, relationship: host, host: SOURCE, filter: true, on_success: [b],
+                   on_failure: [c], activities: [{kind: inline, name: w, inputs: {x: 1}}]}}}
 groups: {g: {members: [web], policies: {p: {}}}}
 scaling_groups: {g: {members: [web], count: {current: 0}}}
 labels: {env: [prod]}
@@ -51,6 +68,9 @@ policy_triggers: {c: 3}
 deployment_settings: {display_name: n}
 resource_tags: {t: v}
 namespaces: {ns: other}
+lifecycle: tosca
+value_types: {Size: {base: {type: scalar}, fields: {f: {}}, units: {B: 1}, canonical_unit: B}}
+obstacles: [o]
 input_values: {ports: [80]}
 runtime_only_evaluation: true
 )";
@@ -84,7 +104,8 @@ TEST_CASE("the normal form shows an operation and an input with Cloudify's field
   CHECK(form["nodes"]["web"]["operations"]["life.start"] ==
         yaml("{implementation: p.a.b, inputs: {x: 1.0}, executor: auto, max_retries: 0,"
              " retry_interval: 0.5, timeout: 30}"));
-  CHECK(form["inputs"] == yaml("{ports: {type: list, default: [80]}, empty: {}, bare: {}}"));
+  CHECK(form["inputs"] ==
+        yaml("{ports: {type: list, default: [80]}, empty: {}, bare: {}, sizes: {}}"));
 }
 
 TEST_CASE("the normal form of a deployment counts instances, links and occupied groups") {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "core/value.hpp"
+#include "engine/functions/call.hpp"
+#include "engine/model/plan.hpp"
+#include "engine/model/problem.hpp"
+
+// TOSCA's types and validation clauses. Of `plan`, only `dialect`, `value_types` and, once they are
+// bound, the inputs are read.
+
+namespace tutti {
+
+/// "string", "scalar-unit.size", "range", "nil"...: those of either generation.
+[[nodiscard]] bool is_built_in_tosca_type(std::string_view type);
+
+/// Fills the defaults of fields into `value`, and returns what is wrong with it. A call passes for
+/// any type, and a clause passes if it cannot be judged yet. In 1.x, a number or a Boolean where
+/// text is wanted becomes text. Messages begin with `subject`: "property 'port'".
+[[nodiscard]] Problems check_schema(Value& value, const ValueSchema& schema, const Plan& plan,
+                                    std::string_view subject);
+
+/// What is wrong with a schema's own clauses, whatever the value: a bad pattern, or a bound that is
+/// not of the type. A path is a position in `schema.validations`.
+[[nodiscard]] Problems check_validations(const ValueSchema& schema, const Plan& plan);
+
+/// Gives the result of a call that reads the template or the deployment, or nothing if unknown.
+using CallReader = std::function<std::optional<Value>(const Call&)>;
+
+/// Whether a Boolean call is true; nothing if that depends on what is unknown. Throws Error.
+[[nodiscard]] std::optional<bool> judge_clause(const Value& clause, const Plan& plan,
+                                               const CallReader& read);
+
+}  // namespace tutti
