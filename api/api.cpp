@@ -14,7 +14,8 @@ http::Router make_router(Manager& manager) {
   for (const auto add_routes :
        {add_execution_routes, add_event_routes, add_operation_routes, add_deployment_routes,
         add_node_instance_routes, add_node_routes, add_blueprint_routes,
-        add_deployment_update_routes, add_secret_routes, add_token_routes, add_manager_routes}) {
+        add_deployment_update_routes, add_secret_routes, add_token_routes, add_manager_routes,
+        add_monitoring_routes}) {
     add_routes(router, manager);
   }
   return router;

@@ -58,6 +58,14 @@ void shut_down(Manager& manager) {
   manager.shut_down({});
 }
 
+http::Handler make_site(http::Handler api, http::Handler pages) {
+  return [api = std::move(api), pages = std::move(pages)](const http::Request& request) {
+    const std::string path = request.target.substr(0, request.target.find('?'));
+    const bool is_api = path == "/api" || path.starts_with("/api/") || path == "/healthz";
+    return is_api || !pages ? api(request) : pages(request);
+  };
+}
+
 }  // namespace
 
 void serve(Manager& manager, const ServeOptions& options) {
@@ -72,7 +80,8 @@ void serve(Manager& manager, const ServeOptions& options) {
   const http::Gate gate = [&](const http::Request& head) { identify(head.headers); };
 
   const StopSignals signals;
-  const http::Server server{options.host, options.port, make_handler(manager, identify), gate};
+  const http::Server server{options.host, options.port,
+                            make_site(make_handler(manager, identify), options.pages), gate};
   manager.dispatcher.start();
   if (options.on_listening) {
     const std::string host = contains(options.host, ":") ? "[" + options.host + "]" : options.host;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "api/http/message.hpp"
 #include "core/files.hpp"
 #include "workflows/manager/manager.hpp"
 
@@ -16,6 +17,9 @@ struct ServeOptions {
 
   /// For the user `admin`, if the store has no user yet. Without it the password is random.
   std::optional<std::string> admin_password;
+
+  /// Optional. Answers, without credentials, for the paths that are not the API's.
+  http::Handler pages;
 
   /// Told where a random password was written.
   std::function<void(const Path& file)> on_password_written;

@@ -10,6 +10,8 @@
 
 namespace tutti::http {
 
+class Router;
+
 /// A name may be given several times.
 using Query = OrderedMap<Strings>;
 
@@ -17,8 +19,10 @@ using Query = OrderedMap<Strings>;
 struct Call {
   const Request& request;
   const Caller& caller;
-  std::string id;  ///< What stood for `{id}` in the route's path.
+  std::string id;  ///< What stood for `{id}` in the route's path, or else for its first name.
   Query query;
+  OrderedMap<std::string> segments;  ///< What stood for each `{name}`.
+  const Router* router = nullptr;
 
   /// The last value of each of the query's names.
   [[nodiscard]] Fields options() const;

@@ -1,6 +1,7 @@
 #include "api/http/router.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <span>
 #include <utility>
 
 #include <boost/url/parse.hpp>
@@ -52,18 +53,22 @@ Target parse_target(const std::string& text) {
   return target;
 }
 
-/// What stands for `{id}`, if the segments match.
-std::optional<std::string> match(const Strings& pattern, const Strings& segments) {
-  if (pattern.size() != segments.size()) return std::nullopt;
-  std::string id;
-  for (std::size_t position = 0; position < pattern.size(); ++position) {
-    if (pattern[position] == "{id}") {
-      id = segments[position];
-    } else if (pattern[position] != segments[position]) {
-      return std::nullopt;
-    }
-  }
-  return id;
+bool is_name(const std::string& segment) {
+  return segment.starts_with('{');
+}
+
+bool fits(const Strings& pattern, std::span<const std::string> segments) {
+  return std::equal(pattern.begin(), pattern.end(), segments.begin(), segments.end(),
+                    [](const std::string& wanted, const std::string& given) {
+                      return is_name(wanted) || wanted == given;
+                    });
+}
+
+bool is_more_literal(const Strings& one, const Strings& other) {
+  return std::lexicographical_compare(one.begin(), one.end(), other.begin(), other.end(),
+                                      [](const std::string& left, const std::string& right) {
+                                        return !is_name(left) && is_name(right);
+                                      });
 }
 
 }  // namespace
@@ -72,26 +77,48 @@ Router::Router(std::string_view prefix) : prefix_{prefix} {}
 
 void Router::add(std::string method, std::string_view path, Action action) {
   routes_.push_back(
-      {std::move(method), split(prefix_ + std::string{path}, "/"), std::move(action)});
+      {std::move(method), std::string{path}, split(path.substr(1), "/"), std::move(action)});
 }
 
-Response Router::route(const Request& request, const Caller& caller) const {
+Router::Match Router::match(const Request& request) const {
   Target target = parse_target(request.target);
-  const std::string method = request.method == "HEAD" ? "GET" : request.method;
-  Strings allowed;
+  Match found{.query = std::move(target.query), .path = std::move(target.path)};
+  if (!found.path.starts_with(prefix_ + "/")) return found;
+  const auto skipped = static_cast<std::size_t>(std::ranges::count(prefix_, '/')) + 1;
+  const auto segments = std::span{target.segments}.subspan(skipped);
+
+  const std::string_view method = request.method == "HEAD" ? "GET" : request.method.c_str();
   for (const Route& route : routes_) {
-    auto id = match(route.segments, target.segments);
-    if (!id) continue;
-    if (route.method == method) {
-      return route.action({request, caller, std::move(*id), std::move(target.query)});
+    if (!fits(route.segments, segments)) continue;
+    if (route.method != method) {
+      if (!contains(found.allowed, route.method)) found.allowed.push_back(route.method);
+    } else if (found.route == nullptr || is_more_literal(route.segments, found.route->segments)) {
+      found.route = &route;
     }
-    allowed.push_back(route.method);
   }
-  if (allowed.empty()) throw not_found("route", target.path);
-  Response response = error_response(
-      405, "method_not_allowed_error",
-      fmt::format("{} takes {}, not {}", target.path, join(allowed, ", "), request.method));
-  response.headers.set("allow", join(allowed, ", "));
+  if (found.route == nullptr) return found;
+  for (std::size_t position = 0; position < segments.size(); ++position) {
+    const std::string& wanted = found.route->segments[position];
+    if (!is_name(wanted)) continue;
+    found.segments.set(wanted.substr(1, wanted.size() - 2), std::move(segments[position]));
+  }
+  return found;
+}
+
+Response Router::run(Match match, const Request& request, const Caller& caller) const {
+  if (match.route != nullptr) {
+    std::string id = match.segments.contains("id") || match.segments.empty()
+                         ? match.segments.get("id")
+                         : match.segments.begin()->second;
+    return match.route->action(
+        {request, caller, std::move(id), std::move(match.query), std::move(match.segments), this});
+  }
+  if (match.allowed.empty()) throw not_found("route", match.path);
+  const std::string allowed = join(match.allowed, ", ");
+  Response response =
+      error_response(405, "method_not_allowed_error",
+                     fmt::format("{} takes {}, not {}", match.path, allowed, request.method));
+  response.headers.set("allow", allowed);
   return response;
 }
 

@@ -13,6 +13,7 @@ void add_deployment_update_routes(http::Router& router, Manager& manager);
 void add_event_routes(http::Router& router, Manager& manager);
 void add_execution_routes(http::Router& router, Manager& manager);
 void add_manager_routes(http::Router& router, Manager& manager);
+void add_monitoring_routes(http::Router& router, Manager& manager);
 void add_node_routes(http::Router& router, Manager& manager);
 void add_node_instance_routes(http::Router& router, Manager& manager);
 void add_operation_routes(http::Router& router, Manager& manager);

@@ -48,6 +48,18 @@ TEST_CASE("an unknown path is 404, and an unknown method 405") {
   CHECK(response.headers.get("allow") == "GET, PUT");
 }
 
+TEST_CASE("a literal segment wins over a name, in whatever order they were added") {
+  Router router{"/v1"};
+  for (const char* path : {"/{kind}/{id}", "/{kind}/all", "/users/{name}"}) {
+    router.add("GET", path, [path](const Call& call) {
+      return Response{200, {}, std::string{path} + " " + call.segments.get("kind") + " " + call.id};
+    });
+  }
+  CHECK(router.route({"GET", "/v1/sites/7"}, {}).body == "/{kind}/{id} sites 7");
+  CHECK(router.route({"GET", "/v1/sites/all"}, {}).body == "/{kind}/all sites sites");
+  CHECK(router.route({"GET", "/v1/users/all"}, {}).body == "/users/{name}  all");
+}
+
 TEST_CASE("a malformed target is 400") {
   for (const char* target : {"", "*", "things", "/v1/things/%", "/v1/things/%zz", "/v1/things/a b",
                              "/v1/things/%00", "/v1/things/a?x=%ff", "/v1/things/a#b"}) {

@@ -59,7 +59,10 @@ class Peer {
 
 Response echo(const Request& request) {
   if (request.target == "/throw") throw std::logic_error{"a bug"};
-  return {200, {}, fmt::format("<{} {} {}>", request.method, request.target, request.body)};
+  return {
+      200,
+      {},
+      fmt::format("<{} {} {}>", request.method, request.target, std::string_view{request.body})};
 }
 
 void gate(const Request& head) {

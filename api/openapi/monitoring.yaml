@@ -1,0 +1,3 @@
+Monitoring:
+  routes:
+    GET /openapi.json: {summary: This document, returns: object}
