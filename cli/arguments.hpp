@@ -75,6 +75,7 @@ struct Arguments {
   std::optional<int> execution_concurrency;
   std::vector<std::string> executor_concurrency;
   std::vector<std::string> allowed_import_networks;
+  std::vector<std::string> lend_credentials_to;
 };
 
 }  // namespace tutti::cli

@@ -191,11 +191,13 @@ class Table {
   }
 
   [[nodiscard]] OptionGroup serve_imports() const {
-    return {"Imports",
+    return {"What blueprints may reach",
             {import_map_,
              offline_,
              {"--allow-imports-from", "NETWORK", &a_.allowed_import_networks,
-              "A private address or network, such as 10.0.0.0/8; repeatable"}}};
+              "A private address or network, such as 10.0.0.0/8; repeatable"},
+             {"--lend-credentials-to", "TENANT", &a_.lend_credentials_to,
+              "Let its blueprints use this machine's cloud credentials; repeatable"}}};
   }
 
   Arguments& a_;
@@ -211,7 +213,8 @@ class Table {
   Option blueprint_id_{"-b,--blueprint-id", "ID", &a_.blueprint_id,
                        "Keep the blueprint under this id"};
   Option import_map_{"--import-map", "FILE", &a_.import_map, "A JSON object from imports to files"};
-  Option offline_{"--offline", "", &a_.offline, "Refuse an import that needs the network"};
+  Option offline_{"--offline", "", &a_.offline,
+                  "Fetch no import, and call no cloud beyond loopback"};
   Option runtime_only_{"--runtime-only-evaluation", "", &a_.runtime_only_evaluation,
                        "Leave every function for run time"};
   OptionGroup new_deployment_ = blueprint({required(path_), inputs_, blueprint_id_, runtime_only_});

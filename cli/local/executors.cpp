@@ -1,6 +1,8 @@
 #include "cli/local/executors.hpp"
 
 #include "cli/environment.hpp"
+#include "engine/yaml/read_value.hpp"
+#include "plugins/common/cloud/settings.hpp"
 #include "plugins/diamond/plugin.hpp"
 #include "plugins/gcp/plugin.hpp"
 #include "plugins/occi/plugin.hpp"
@@ -12,6 +14,17 @@
 #include "workflows/manager/parse_options.hpp"
 
 namespace tutti::cli {
+namespace {
+
+cloud::Settings cloud_settings(const Arguments& arguments, const ManagerSettings& settings) {
+  const bool daemon = settings.role == ManagerSettings::Role::daemon;
+  return {.lent_to = daemon ? arguments.lend_credentials_to : Strings{"*"},
+          .offline = settings.imports.offline,
+          .fetch_policy = fetch_options(settings.imports).policy,
+          .read_yaml = read_yaml_value};
+}
+
+}  // namespace
 
 Registry load_registry(const Arguments& arguments, const ManagerSettings& settings) {
   Registry registry;
@@ -21,10 +34,12 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   scripts.run_on_host = std::move(ssh.run_on_host);
   registry.add(script_plugin(scripts));
   registry.add(std::move(ssh.fabric));
-  for (const auto plugin :
-       {openstack_plugin, gcp_plugin, vcloud_plugin, occi_plugin, diamond_plugin}) {
-    registry.add(plugin());
-  }
+  const cloud::Settings clouds = cloud_settings(arguments, settings);
+  registry.add(openstack_plugin());
+  registry.add(gcp_plugin());
+  registry.add(vcloud_plugin());
+  registry.add(occi_plugin());
+  registry.add(diamond_plugin());
   const std::string named =
       arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;
   load_plugins(named.empty() ? default_plugins_folder() : Path{named}, registry);

@@ -1,6 +1,7 @@
 #include "plugins/common/http_client.hpp"
 
 #include <array>
+#include <cstdio>
 #include <new>
 #include <utility>
 
@@ -43,10 +44,19 @@ Error::Kind kind_of(CURLcode code) {
     case CURLE_REMOTE_FILE_NOT_FOUND:
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
+    case CURLE_SSL_CERTPROBLEM:
       return Error::Kind::invalid;
     default:
       return Error::Kind::unavailable;
   }
+}
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+File open_if_named(const Path& path, const char* mode) {
+  File file{path.empty() ? nullptr : std::fopen(path.c_str(), mode), std::fclose};
+  if (!path.empty() && file == nullptr) throw system_failure("open " + path.string());
+  return file;
 }
 
 /// One call, from its options to its reply. Connections belong to `multi`, and outlast it.
@@ -57,6 +67,7 @@ class Transfer {
     set_request();
     set_headers();
     set_connection();
+    set_certificates();
     set(CURLOPT_ERRORBUFFER, cause_.data());
     set(CURLOPT_WRITEFUNCTION, on_body);
     set(CURLOPT_WRITEDATA, this);
@@ -70,6 +81,9 @@ class Transfer {
 
   HttpReply run() {
     if (const CURLcode code = wait(); code != CURLE_OK) explain(code);
+    if (download_ && std::fflush(download_.get()) != 0) {
+      throw system_failure("write " + call_.reply_file.string());
+    }
     long status = 0;
     curl_.easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &status);
     reply_.status = static_cast<int>(status);
@@ -94,11 +108,26 @@ class Transfer {
     set(CURLOPT_REDIR_PROTOCOLS_STR, secure ? "https" : "http,https");
     if (call_.method == "HEAD") {
       set(CURLOPT_NOBODY, 1L);
+    } else if (!call_.body_file.empty()) {
+      set_upload();
     } else if (call_.method != "GET" || !call_.body.empty()) {
       set(CURLOPT_CUSTOMREQUEST, call_.method.c_str());
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(call_.body.size()));
       set(CURLOPT_POSTFIELDS, call_.body.empty() ? "" : call_.body.data());
     }
+    if (const auto& credentials = call_.credentials) {
+      set(CURLOPT_HTTPAUTH, credentials->digest ? CURLAUTH_DIGEST : CURLAUTH_BASIC);
+      set(CURLOPT_USERNAME, credentials->user.c_str());
+      set(CURLOPT_PASSWORD, credentials->password.c_str());
+    }
+  }
+
+  void set_upload() {
+    set(CURLOPT_UPLOAD, 1L);
+    set(CURLOPT_CUSTOMREQUEST, call_.method.c_str());
+    set(CURLOPT_READDATA, upload_.get());
+    set(CURLOPT_INFILESIZE_LARGE,
+        static_cast<curl_off_t>(std::filesystem::file_size(call_.body_file)));
   }
 
   void set_headers() {
@@ -126,12 +155,32 @@ class Transfer {
     set(CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
     set(CURLOPT_OPENSOCKETDATA, this);
     if (options_.may_connect) set(CURLOPT_PROXY, "");
-    if (!options_.ca_certificates.empty()) {
-      std::string certificates = options_.ca_certificates;
-      curl_blob blob{certificates.data(), certificates.size(), CURL_BLOB_COPY};
-      set(CURLOPT_CAINFO_BLOB, &blob);
-      set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+    // A file cannot be sent twice without a way to rewind it.
+    if (call_.at_most_once || !call_.body_file.empty()) set(CURLOPT_FRESH_CONNECT, 1L);
+  }
+
+  void set_certificates() {
+    constexpr const char* none = nullptr;
+    if (!options_.ca_certificates.empty() || !options_.ca_folder.empty()) {
+      set(CURLOPT_CAINFO, none);
+      set(CURLOPT_CAPATH, options_.ca_folder.empty() ? none : options_.ca_folder.c_str());
     }
+    if (!options_.ca_certificates.empty()) set_blob(CURLOPT_CAINFO_BLOB, options_.ca_certificates);
+    if (!options_.verify) {
+      set(CURLOPT_SSL_VERIFYPEER, 0L);
+      set(CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+    if (const std::string& certificate = options_.client_certificate; !certificate.empty()) {
+      set_blob(CURLOPT_SSLCERT_BLOB, certificate);
+      set(CURLOPT_SSLCERTTYPE, contains(certificate, "-----BEGIN") ? "PEM" : "P12");
+      // Even an empty one, or OpenSSL would ask for it at the terminal.
+      set(CURLOPT_KEYPASSWD, options_.client_key_password.c_str());
+    }
+  }
+
+  void set_blob(CURLoption option, std::string bytes) {
+    curl_blob blob{bytes.data(), bytes.size(), CURL_BLOB_COPY};
+    set(option, &blob);
   }
 
   CURLcode wait() {
@@ -154,22 +203,30 @@ class Transfer {
                        "settings do not allow",
                        refused_address_));
     }
-    fail(kind_of(code), cause_.front() != '\0' ? cause_.data() : curl_.easy_strerror(code));
+    const bool unsent = code == CURLE_COULDNT_CONNECT || code == CURLE_COULDNT_RESOLVE_HOST ||
+                        code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_SSL_CONNECT_ERROR;
+    fail(kind_of(code), cause_.front() != '\0' ? cause_.data() : curl_.easy_strerror(code),
+         unsent ? not_connected : "");
   }
 
-  [[noreturn]] void fail(Error::Kind kind, std::string_view cause) const {
-    throw Error{kind, to_printable_utf8(fmt::format("cannot {} {}: {}", call_.method,
-                                                    printable_url(call_.url), cause))};
+  [[noreturn]] void fail(Error::Kind kind, std::string_view cause,
+                         std::string_view code = {}) const {
+    throw Error{kind,
+                to_printable_utf8(
+                    fmt::format("cannot {} {}: {}", call_.method, printable_url(call_.url), cause)),
+                std::string{code}};
   }
 
   // To libcurl, a count other than the one it gave means "give up".
 
   static std::size_t on_body(char* data, std::size_t /*one*/, std::size_t size, Transfer* self) {
-    if (size > self->call_.max_size - self->reply_.body.size()) {
+    if (size > self->call_.max_size - self->body_size_) {
       self->past_limit_ =
           fmt::format("the reply is larger than the limit of {} bytes", self->call_.max_size);
       return 0;
     }
+    self->body_size_ += size;
+    if (self->download_) return std::fwrite(data, 1, size, self->download_.get());
     self->reply_.body.append(data, size);
     return size;
   }
@@ -184,8 +241,8 @@ class Transfer {
     if (line.starts_with("HTTP/")) {
       self->reply_.headers = {};  // Those before were a redirect's.
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-      self->reply_.headers.set(ascii_lower(line.substr(0, colon)),
-                               std::string{trim(line.substr(colon + 1))});
+      std::string& value = self->reply_.headers[ascii_lower(line.substr(0, colon))];
+      value.append(value.empty() ? "" : ", ").append(trim(line.substr(colon + 1)));
     }
     return size;
   }
@@ -213,10 +270,13 @@ class Transfer {
 
   HttpReply reply_;
   std::size_t headers_size_ = 0;
+  std::size_t body_size_ = 0;
   std::string past_limit_;
   std::string refused_address_;
   std::array<char, CURL_ERROR_SIZE> cause_{};
 
+  File upload_ = open_if_named(call_.body_file, "rbe");
+  File download_ = open_if_named(call_.reply_file, "wbe");
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_.slist_free_all};
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{allocated(curl_.easy_init()), curl_.easy_cleanup};
 };

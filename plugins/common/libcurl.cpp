@@ -40,6 +40,11 @@ Libcurl load() {
   bind(curl.multi_info_read, "curl_multi_info_read");
   bind(curl.slist_append, "curl_slist_append");
   bind(curl.slist_free_all, "curl_slist_free_all");
+  bind(curl.url, "curl_url");
+  bind(curl.url_cleanup, "curl_url_cleanup");
+  bind(curl.url_get, "curl_url_get");
+  bind(curl.url_set, "curl_url_set");
+  bind(curl.free, "curl_free");
   return curl;
 }
 

@@ -1,0 +1,80 @@
+#include "plugins/common/cloud/host.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace tutti::cloud {
+namespace {
+
+bool is_rooted(std::string_view path) {
+  return path.starts_with('/') || path.starts_with("~/");
+}
+
+}  // namespace
+
+Host::Host(OperationContext& context, const Settings& settings)
+    : context_{context},
+      lent_{contains(settings.lent_to, "*") ||
+            contains(settings.lent_to, context.execution().tenant)} {}
+
+std::string Host::variable(const char* name) const {
+  const char* value = lent_ ? std::getenv(name) : nullptr;
+  return value == nullptr ? "" : value;
+}
+
+std::optional<std::string> Host::optional_file(std::string_view path) const {
+  if (!lent_) return std::nullopt;
+  try {
+    return read_file(on_host(path).value_or(Path{path}));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+Path Host::readable(std::string_view path) const {
+  const std::optional<Path> host_file = on_host(path);
+  Path file = host_file ? *host_file : in_work_folder(path);
+  if (std::error_code unreadable; std::filesystem::exists(file, unreadable)) return file;
+  if (!is_rooted(path)) return context_.resource(path);
+  throw invalid(fmt::format("there is no file '{}'{}", path, hint()));
+}
+
+Path Host::writable(std::string_view path) const {
+  const std::optional<Path> host_file = on_host(path);
+  Path file = host_file ? *host_file : in_work_folder(path);
+  if (!std::filesystem::exists(file.parent_path())) make_private_folder(file.parent_path());
+  return file;
+}
+
+std::string Host::hint() const {
+  if (lent_) return {};
+  return fmt::format(
+      "; the manager's own files and credentials are not lent to tenant '{}' (see "
+      "--lend-credentials-to)",
+      context_.execution().tenant);
+}
+
+std::optional<Path> Host::on_host(std::string_view path) const {
+  if (!lent_ || !is_rooted(path)) return std::nullopt;
+  if (path.starts_with('/')) return Path{path};
+  const std::string home = variable("HOME");
+  if (home.empty()) return std::nullopt;
+  return Path{home + std::string{path.substr(1)}};
+}
+
+Path Host::in_work_folder(std::string_view path) const {
+  const Path folder = context_.work_folder();
+  // A path that `writable` gave may come back through a runtime property.
+  const Path inside = path.starts_with(folder.string() + "/")
+                          ? Path{path}.lexically_relative(folder)
+                          : Path{path.starts_with("~/") ? path.substr(1) : path}.relative_path();
+  const std::optional<Path> file = resolve_inside(folder, inside.string());
+  if (!file) throw invalid(fmt::format("'{}' leads out of the deployment's files", path));
+  return *file;
+}
+
+}  // namespace tutti::cloud
