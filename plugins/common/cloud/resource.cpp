@@ -12,6 +12,10 @@ using Adoption = Resource::Adoption;
 
 constexpr int requests_for_one_retry = 6;
 
+InstanceContext& owner_of(Attempt& attempt, Resource& resource) {
+  return resource.owner() != nullptr ? *resource.owner() : attempt.context.instance();
+}
+
 /// What an instance remembers of how it came by its resource. It outlives the execution, so that an
 /// uninstall finds what a cancelled install had asked for.
 struct Ledger {
@@ -41,7 +45,7 @@ struct Ledger {
       stored.set("unanswered", unanswered);
       stored.set("sent_at", sent_at.time_since_epoch().count());
     }
-    attempt.context.instance().change_runtime_property({resource.ledger_property()}, stored);
+    owner_of(attempt, resource).change_runtime_property({resource.ledger_property()}, stored);
     attempt.context.checkpoint();
   }
 };
@@ -104,7 +108,7 @@ Value request(Attempt& attempt, Resource& resource, Ledger& ledger) {
 }  // namespace
 
 Value obtain(Attempt& attempt, Resource& resource) {
-  Ledger ledger = Ledger::of(attempt.context.instance(), resource);
+  Ledger ledger = Ledger::of(owner_of(attempt, resource), resource);
   if (ledger.recorded) {
     if (std::optional<Value> object = resource.read()) return std::move(*object);
     if (!attempt.note(resource.ledger_property()).is_null()) {
@@ -129,7 +133,7 @@ Value obtain(Attempt& attempt, Resource& resource) {
 
 Value create(Attempt& attempt, Resource& resource) {
   Value object = obtain(attempt, resource);
-  if (is_adopted(attempt.context.instance(), resource)) return object;
+  if (is_adopted(owner_of(attempt, resource), resource)) return object;
   if (resource.is_ready(object)) {
     resource.record(object, false);
     return object;
@@ -150,7 +154,7 @@ Value await_ready(Attempt& attempt, Resource& resource) {
 }
 
 void destroy(Attempt& attempt, Resource& resource) {
-  InstanceContext& instance = attempt.context.instance();
+  InstanceContext& instance = owner_of(attempt, resource);
   const Ledger ledger = Ledger::of(instance, resource);
   const std::string gone = resource.name() + " to be deleted";
   if (!is_adopted(instance, resource)) {

@@ -50,6 +50,8 @@ class Resource {
   /// The runtime property that holds the mark, and whether the thing was adopted. An instance with
   /// several resources needs one for each.
   [[nodiscard]] virtual std::string ledger_property() { return "_resource"; }
+  /// The instance that has that property. Null is the one that the operation runs on.
+  [[nodiscard]] virtual InstanceContext* owner() { return nullptr; }
 };
 
 /// Adopts or makes the thing and records it, unless that has been done; it may not be ready yet.
