@@ -55,6 +55,38 @@ Key insert_blueprint(Transaction& db, const BlueprintRecord& blueprint) {
   return *key;
 }
 
+void check_visibility(Transaction& db, const BlueprintRecord& blueprint) {
+  require_unambiguous(db, "blueprints", "id", "blueprint", blueprint.id, blueprint.ownership);
+  if (blueprint.ownership.visibility != "global") return;
+  // Their files are looked up by id, from the tenant of the deployment.
+  const Strings narrower = db.texts(
+      "SELECT imported FROM blueprint_imports WHERE importer = ? AND imported NOT IN "
+      "(SELECT id FROM blueprints WHERE visibility = 'global')",
+      {blueprint.key});
+  if (narrower.empty()) return;
+  throw invalid(fmt::format("blueprint '{}' cannot be global unless what it imports is: {}",
+                            blueprint.id, some_of(narrower)));
+}
+
+/// Names the rows that `statement` selects as an id, a tenant and a visibility, as far as all of
+/// `tenant` may know them. Empty if there are none.
+std::string name_dependents(Transaction& db, std::string_view statement, sql::Arguments arguments,
+                            const std::string& tenant) {
+  Strings named;
+  std::size_t unnamed = 0;
+  db.for_each(statement, arguments, [&](Row& row) {
+    std::string id = row.text();
+    if (row.bytes() == tenant && row.bytes() != "private") {
+      named.push_back(std::move(id));
+    } else {
+      ++unnamed;
+    }
+  });
+  if (unnamed == 0) return named.empty() ? "" : some_of(named);
+  return fmt::format("{}{} private or of other tenants",
+                     named.empty() ? "" : some_of(named) + ", and ", unnamed);
+}
+
 }  // namespace
 
 BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
@@ -71,6 +103,7 @@ BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
       db.execute("INSERT INTO blueprint_imports VALUES (?, ?) ON CONFLICT DO NOTHING",
                  {blueprint.key, imported});
     }
+    check_visibility(db, blueprint);
     insert_finished_execution(db, cipher_,
                               {.id = blueprint.upload_execution,
                                .ownership = blueprint.ownership,
@@ -80,19 +113,19 @@ BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
   return blueprint;
 }
 
-std::optional<BlueprintRecord> Blueprints::find(const std::string& tenant,
+std::optional<BlueprintRecord> Blueprints::find(const Reach& reach,
                                                 const std::string& id) const {
   return database_.read([&](Transaction& db) {
-    return listing.find(db, "tenant = ? AND id = ?", {tenant, id}, read_blueprint);
+    return listing.find(db, reach, "id = ?", {id}, read_blueprint);
   });
 }
 
-BlueprintRecord Blueprints::get(const std::string& tenant, const std::string& id) const {
-  return found(find(tenant, id), "blueprint", id);
+BlueprintRecord Blueprints::get(const Reach& reach, const std::string& id) const {
+  return get_within(*this, reach, "blueprint", id);
 }
 
-Page<BlueprintRecord> Blueprints::list(const std::string& tenant, const ListQuery& query) const {
-  return listing.page(database_, tenant, query, read_blueprint);
+Page<BlueprintRecord> Blueprints::list(const Reach& reach, const ListQuery& query) const {
+  return listing.page(database_, reach, query, read_blueprint);
 }
 
 Plan Blueprints::plan(Key blueprint) const {
@@ -117,25 +150,28 @@ void Blueprints::save_details(const BlueprintRecord& blueprint) {
         "updated_at = ? WHERE key = ?",
         {blueprint.description, labels_column(blueprint.labels), blueprint.ownership.created_by,
          blueprint.ownership.visibility, current_time(), blueprint.key});
+    db.execute("UPDATE executions SET visibility = ? WHERE id = ?",
+               {blueprint.ownership.visibility, blueprint.upload_execution});
+    check_visibility(db, blueprint);
   });
 }
 
 void Blueprints::remove(const BlueprintRecord& blueprint, bool force) {
   database_.write([&](Transaction& db) {
-    const Strings deployments =
-        db.texts("SELECT id FROM deployments WHERE blueprint = ? ORDER BY id", {blueprint.key});
+    const Ownership& owner = blueprint.ownership;
+    const std::string deployments = name_dependents(db, "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? ORDER BY id", {blueprint.key}, owner.tenant);
     if (!deployments.empty()) {
       throw invalid(fmt::format("blueprint '{}' still has deployments: {}", blueprint.id,
-                                some_of(deployments)),
+                                deployments),
                     "dependent_exists_error");
     }
-    const Strings importers = db.texts(
-        "SELECT id FROM blueprint_imports JOIN blueprints ON key = importer "
-        "WHERE imported = ? AND tenant = ? ORDER BY id",
-        {blueprint.id, blueprint.ownership.tenant});
+    const std::string importers = name_dependents(db,
+        "SELECT id, tenant, visibility FROM blueprint_imports JOIN blueprints ON key = importer "
+        "WHERE imported = ? AND (tenant = ? OR ? = 'global') ORDER BY id",
+        {blueprint.id, owner.tenant, owner.visibility}, owner.tenant);
     if (!importers.empty() && !force) {
       throw invalid(
-          fmt::format("blueprint '{}' is imported by {}", blueprint.id, some_of(importers)),
+          fmt::format("blueprint '{}' is imported by {}", blueprint.id, importers),
           "blueprint_in_use");
     }
     db.execute("DELETE FROM executions WHERE id = ?", {blueprint.upload_execution});

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/model/plan.hpp"
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {
@@ -32,10 +32,10 @@ class Blueprints : public Table {
   /// `key` and `upload_execution`. A taken id is a conflict.
   BlueprintRecord add(BlueprintRecord blueprint, const Plan& plan, std::string_view archive);
 
-  [[nodiscard]] std::optional<BlueprintRecord> find(const std::string& tenant,
+  [[nodiscard]] std::optional<BlueprintRecord> find(const Reach& reach,
                                                     const std::string& id) const;
-  [[nodiscard]] BlueprintRecord get(const std::string& tenant, const std::string& id) const;
-  [[nodiscard]] Page<BlueprintRecord> list(const std::string& tenant, const ListQuery& query) const;
+  [[nodiscard]] BlueprintRecord get(const Reach& reach, const std::string& id) const;
+  [[nodiscard]] Page<BlueprintRecord> list(const Reach& reach, const ListQuery& query) const;
   [[nodiscard]] Plan plan(Key blueprint) const;
   [[nodiscard]] std::string archive(Key blueprint) const;
 

@@ -67,6 +67,7 @@ DeploymentRecord get_deployment(Transaction& db, Key key) {
 Key insert_deployment(Transaction& db, const DeploymentRecord& deployment,
                       const std::string& create_execution) {
   const Ownership& owner = deployment.ownership;
+  require_unambiguous(db, "deployments", "id", "deployment", deployment.id, owner);
   const std::optional<Key> key = db.integer(
       "INSERT INTO deployments (id, tenant, created_by, visibility, created_at, updated_at, "
       "blueprint, display_name, description, labels, create_execution, installation_status) "
@@ -117,7 +118,12 @@ std::string what_depends_on(Transaction& db, Key deployment) {
   }
   OrderedMap<bool> consumers;
   for (const Consumer& consumer : consumers_of(db, deployment)) consumers.set(consumer.id, true);
-  return consumers.empty() ? "" : "it is used by " + some_of(consumers.keys());
+  if (!consumers.empty()) return "it is used by " + some_of(consumers.keys());
+  const std::optional<Key> stranger = db.integer(
+      "SELECT u.consumer FROM deployments p JOIN deployment_uses u ON u.provider = p.id "
+      "WHERE p.key = ? AND p.visibility = 'global' AND u.consumer <> p.key LIMIT 1",
+      {deployment});
+  return stranger ? "another tenant's deployment uses it" : "";
 }
 
 }  // namespace
@@ -140,23 +146,23 @@ DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topo
   });
 }
 
-std::optional<DeploymentRecord> Deployments::find(const std::string& tenant,
+std::optional<DeploymentRecord> Deployments::find(const Reach& reach,
                                                   const std::string& id) const {
   return database_.read([&](Transaction& db) {
-    return listing.find(db, "d.tenant = ? AND d.id = ?", {tenant, id}, read_deployment);
+    return listing.find(db, reach, "d.id = ?", {id}, read_deployment);
   });
 }
 
-DeploymentRecord Deployments::get(const std::string& tenant, const std::string& id) const {
-  return found(find(tenant, id), "deployment", id);
+DeploymentRecord Deployments::get(const Reach& reach, const std::string& id) const {
+  return get_within(*this, reach, "deployment", id);
 }
 
 DeploymentRecord Deployments::get(Key deployment) const {
   return database_.read([&](Transaction& db) { return get_deployment(db, deployment); });
 }
 
-Page<DeploymentRecord> Deployments::list(const std::string& tenant, const ListQuery& query) const {
-  return listing.page(database_, tenant, query, read_deployment);
+Page<DeploymentRecord> Deployments::list(const Reach& reach, const ListQuery& query) const {
+  return listing.page(database_, reach, query, read_deployment);
 }
 
 Plan Deployments::outline(Key deployment) const {
@@ -191,6 +197,9 @@ void Deployments::save_details(const DeploymentRecord& deployment, const std::st
         "updated_at = ? WHERE key = ?",
         {deployment.display_name, labels_column(deployment.labels), deployment.ownership.created_by,
          deployment.ownership.visibility, current_time(), deployment.key});
+    db.execute("UPDATE executions SET visibility = ? WHERE deployment = ?",
+               {deployment.ownership.visibility, deployment.key});
+    require_unambiguous(db, "deployments", "id", "deployment", deployment.id, deployment.ownership);
   });
 }
 

@@ -7,7 +7,7 @@
 
 #include "engine/model/instance.hpp"
 #include "engine/model/plan.hpp"
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
 #include "storage/table.hpp"
 
@@ -59,11 +59,11 @@ class Deployments : public Table {
   DeploymentRecord add(const DeploymentRecord& deployment, const Topology& topology,
                        const std::vector<Use>& uses = {});
 
-  [[nodiscard]] std::optional<DeploymentRecord> find(const std::string& tenant,
+  [[nodiscard]] std::optional<DeploymentRecord> find(const Reach& reach,
                                                      const std::string& id) const;
-  [[nodiscard]] DeploymentRecord get(const std::string& tenant, const std::string& id) const;
+  [[nodiscard]] DeploymentRecord get(const Reach& reach, const std::string& id) const;
   [[nodiscard]] DeploymentRecord get(Key deployment) const;
-  [[nodiscard]] Page<DeploymentRecord> list(const std::string& tenant,
+  [[nodiscard]] Page<DeploymentRecord> list(const Reach& reach,
                                             const ListQuery& query) const;
 
   /// The bound plan without its nodes, which is quick to read however many there are.

@@ -184,7 +184,8 @@ std::string execution_in_the_way(Transaction& db, Key deployment) {
 
 std::optional<Key> dequeue(Transaction& db, Key deployment) {
   const std::optional<Key> next = db.integer(
-      "SELECT min(key) FROM executions WHERE deployment = ? AND status = 'queued' AND NOT EXISTS "
+      "SELECT min(key) FROM executions WHERE deployment = ? AND status = 'queued' "
+      "AND (parent IS NOT NULL OR NOT EXISTS (SELECT 1 FROM maintenance)) AND NOT EXISTS "
       "(SELECT 1 FROM executions WHERE deployment = ? "
       "AND status NOT IN ('queued', 'terminated', 'failed', 'cancelled'))",
       {deployment, deployment});

@@ -40,7 +40,8 @@ void make_latest(sql::Transaction& db, Key execution);
 /// empty.
 [[nodiscard]] std::string execution_in_the_way(sql::Transaction& db, Key deployment);
 
-/// If the deployment has nothing active, makes its oldest queued execution pending.
+/// If the deployment has nothing active, makes its oldest queued execution pending; in maintenance
+/// mode, only a child execution.
 std::optional<Key> dequeue(sql::Transaction& db, Key deployment);
 
 }  // namespace tutti

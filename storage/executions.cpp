@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "storage/execution_rows.hpp"
+#include "storage/maintenance.hpp"
 #include "storage/rows.hpp"
 
 namespace tutti {
@@ -68,7 +69,7 @@ void require_not_overtaken(Transaction& db, const ExecutionRecord& execution) {
 }  // namespace
 
 ExecutionRecord Executions::submit(const ExecutionRecord& execution, WhenBusy when_busy,
-                                   const Value& memo) {
+                                   const Value& memo, bool despite_maintenance) {
   const Key deployment = execution.deployment.value();
   const std::string sealed_memo = cipher_.seal_value(memo);
   ExecutionRecord submitted = execution;
@@ -78,17 +79,22 @@ ExecutionRecord Executions::submit(const ExecutionRecord& execution, WhenBusy wh
         found(db.text("SELECT id FROM deployments WHERE key = ?", {deployment}), "deployment",
               execution.deployment_id);
     require_parent_at_work(db, execution);
+    const std::optional<MaintenanceState> maintenance = maintenance_state(db);
+    const bool held = maintenance && !despite_maintenance && !execution.parent;
+    if (held && when_busy != WhenBusy::queue) throw maintenance->refusal();
     const std::string obstacle = execution_in_the_way(db, deployment);
     if (!obstacle.empty() && when_busy == WhenBusy::refuse) {
       throw busy(name, obstacle, "wait for it, cancel it, or ask to queue");
     }
-    submitted.status = !obstacle.empty() && when_busy == WhenBusy::queue ? queued : pending;
+    submitted.status = (held || !obstacle.empty()) && when_busy == WhenBusy::queue ? queued : pending;
     const Key key = insert_execution(db, cipher_, submitted);
     db.execute(
         "INSERT INTO stages (execution, number, name, handles_failure, memo) VALUES (?, 0, '', 0, "
         "?)",
         {key, sql::Blob{sealed_memo}});
     if (submitted.status == pending) make_latest(db, key);
+    // A child must not wait behind a queue that stands still.
+    if (maintenance && execution.parent) dequeue(db, deployment);
     return find_execution(db, cipher_, key).value();
   });
 }
@@ -134,16 +140,16 @@ void Executions::resume(Key execution, bool force,
   });
 }
 
-std::optional<ExecutionRecord> Executions::find(const std::string& tenant,
+std::optional<ExecutionRecord> Executions::find(const Reach& reach,
                                                 const std::string& id) const {
   return database_.read([&](Transaction& db) {
-    return execution_listing().find(db, "e.tenant = ? AND e.id = ?", {tenant, id},
+    return execution_listing().find(db, reach, "e.id = ?", {id},
                                     [&](Row& row) { return read_execution(row, cipher_); });
   });
 }
 
-ExecutionRecord Executions::get(const std::string& tenant, const std::string& id) const {
-  return found(find(tenant, id), "execution", id);
+ExecutionRecord Executions::get(const Reach& reach, const std::string& id) const {
+  return get_within(*this, reach, "execution", id);
 }
 
 ExecutionRecord Executions::get(Key execution) const {
@@ -152,15 +158,15 @@ ExecutionRecord Executions::get(Key execution) const {
       "execution");
 }
 
-Page<ExecutionRecord> Executions::list(const std::string& tenant, const ListQuery& query) const {
-  return execution_listing().page(database_, tenant, query,
+Page<ExecutionRecord> Executions::list(const Reach& reach, const ListQuery& query) const {
+  return execution_listing().page(database_, reach, query,
                                   [&](Row& row) { return read_execution(row, cipher_); });
 }
 
-std::int64_t Executions::remove(const std::string& tenant, const ListQuery& query) {
+std::int64_t Executions::remove(const Reach& reach, const ListQuery& query) {
   return database_.write([&](Transaction& db) {
     std::int64_t removed = 0;
-    for (const Key key : execution_listing().keys(db, tenant, query)) {
+    for (const Key key : execution_listing().keys(db, reach, query)) {
       const std::int64_t rows = db.execute(
           "DELETE FROM executions WHERE key = ? AND ended_at IS NOT NULL AND owner IS NULL "
           "AND EXISTS (SELECT 1 FROM deployments d WHERE d.key = executions.deployment "

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
 #include "storage/table.hpp"
 
@@ -59,9 +59,10 @@ class Executions : public Table {
   using Table::Table;
 
   /// Needs `deployment`; makes an id if there is none, and a taken one is a conflict. `memo` is the
-  /// workflow's first. A refusal names the execution in the way.
+  /// workflow's first. A refusal names the execution in the way. Maintenance mode counts as busy,
+  /// except for a child execution.
   ExecutionRecord submit(const ExecutionRecord& execution, WhenBusy when_busy,
-                         const Value& memo = {});
+                         const Value& memo = {}, bool despite_maintenance = false);
 
   /// Returns the executions to attend to: this one, then its descendants.
   std::vector<Key> cancel(Key execution, CancelMode mode, Time now);
@@ -71,15 +72,15 @@ class Executions : public Table {
   /// the execution is still running.
   void resume(Key execution, bool force, const std::optional<ExecutionSettings>& settings = {});
 
-  [[nodiscard]] std::optional<ExecutionRecord> find(const std::string& tenant,
+  [[nodiscard]] std::optional<ExecutionRecord> find(const Reach& reach,
                                                     const std::string& id) const;
-  [[nodiscard]] ExecutionRecord get(const std::string& tenant, const std::string& id) const;
+  [[nodiscard]] ExecutionRecord get(const Reach& reach, const std::string& id) const;
   [[nodiscard]] ExecutionRecord get(Key execution) const;
-  [[nodiscard]] Page<ExecutionRecord> list(const std::string& tenant, const ListQuery& query) const;
+  [[nodiscard]] Page<ExecutionRecord> list(const Reach& reach, const ListQuery& query) const;
 
   /// Deletes those that match and are over, with their events, and returns how many. It spares a
   /// blueprint's upload, and a deployment's creation and latest execution.
-  std::int64_t remove(const std::string& tenant, const ListQuery& query);
+  std::int64_t remove(const Reach& reach, const ListQuery& query);
 
   /// The memo that it was submitted with.
   [[nodiscard]] Value first_memo(Key execution) const;

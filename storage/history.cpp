@@ -85,14 +85,14 @@ std::string operation_id(std::string_view execution_id, int stage, std::int64_t 
   return fmt::format("{}-{}-{}", execution_id, stage, task);
 }
 
-Page<EventRecord> History::events(const std::string& tenant, const ListQuery& query) const {
-  return event_listing.page(database_, tenant, query, read_event);
+Page<EventRecord> History::events(const Reach& reach, const ListQuery& query) const {
+  return event_listing.page(database_, reach, query, read_event);
 }
 
-std::int64_t History::remove_events(const std::string& tenant, const ListQuery& query) {
+std::int64_t History::remove_events(const Reach& reach, const ListQuery& query) {
   return database_.write([&](sql::Transaction& db) {
     std::int64_t removed = 0;
-    for (const Key key : event_listing.keys(db, tenant, query)) {
+    for (const Key key : event_listing.keys(db, reach, query)) {
       removed += db.execute(
           "DELETE FROM events WHERE key = ? AND EXISTS (SELECT 1 FROM executions e "
           "WHERE e.key = events.execution AND e.ended_at IS NOT NULL)",
@@ -102,8 +102,8 @@ std::int64_t History::remove_events(const std::string& tenant, const ListQuery& 
   });
 }
 
-Page<OperationRecord> History::operations(const std::string& tenant, const ListQuery& query) const {
-  return operation_listing.page(database_, tenant, query, read_operation);
+Page<OperationRecord> History::operations(const Reach& reach, const ListQuery& query) const {
+  return operation_listing.page(database_, reach, query, read_operation);
 }
 
 }  // namespace tutti

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
 #include "storage/table.hpp"
 
@@ -70,13 +70,13 @@ class History : public Table {
 
   /// Sorting by a time gives the order of storing, so a page never changes once it is full. A range
   /// on `_storage_id` continues a reading.
-  [[nodiscard]] Page<EventRecord> events(const std::string& tenant, const ListQuery& query) const;
+  [[nodiscard]] Page<EventRecord> events(const Reach& reach, const ListQuery& query) const;
 
   /// Deletes the events that match, of executions that have ended, and returns how many.
-  std::int64_t remove_events(const std::string& tenant, const ListQuery& query);
+  std::int64_t remove_events(const Reach& reach, const ListQuery& query);
 
   /// The operations that have had an attempt.
-  [[nodiscard]] Page<OperationRecord> operations(const std::string& tenant,
+  [[nodiscard]] Page<OperationRecord> operations(const Reach& reach,
                                                  const ListQuery& query) const;
 };
 

@@ -67,15 +67,15 @@ InstanceRecord read_instance_record(Row& row, const Cipher& cipher) {
 
 }  // namespace
 
-Page<NodeRecord> Instances::list_nodes(const std::string& tenant, const ListQuery& query) const {
-  return nodes.page(database_, tenant, query, [&](Row& row) {
+Page<NodeRecord> Instances::list_nodes(const Reach& reach, const ListQuery& query) const {
+  return nodes.page(database_, reach, query, [&](Row& row) {
     return NodeRecord{read_deployment_ref(row), decode_node(cipher_.open_value(row.bytes())),
                       row.integer()};
   });
 }
 
-Page<InstanceRecord> Instances::list(const std::string& tenant, const ListQuery& query) const {
-  return instances.page(database_, tenant, query,
+Page<InstanceRecord> Instances::list(const Reach& reach, const ListQuery& query) const {
+  return instances.page(database_, reach, query,
                         [&](Row& row) { return read_instance_record(row, cipher_); });
 }
 

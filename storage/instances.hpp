@@ -6,7 +6,7 @@
 
 #include "engine/model/instance.hpp"
 #include "engine/model/plan.hpp"
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {
@@ -46,10 +46,10 @@ class Instances : public Table {
  public:
   using Table::Table;
 
-  [[nodiscard]] Page<NodeRecord> list_nodes(const std::string& tenant,
+  [[nodiscard]] Page<NodeRecord> list_nodes(const Reach& reach,
                                             const ListQuery& query) const;
   /// An instance's id is unique within its deployment; two deployments may, rarely, share one.
-  [[nodiscard]] Page<InstanceRecord> list(const std::string& tenant, const ListQuery& query) const;
+  [[nodiscard]] Page<InstanceRecord> list(const Reach& reach, const ListQuery& query) const;
 
   [[nodiscard]] Map runtime_properties(Key deployment, const std::string& instance) const;
   [[nodiscard]] OrderedMap<std::int64_t> count_by_state(Key deployment) const;

@@ -51,6 +51,20 @@ std::string labels_column(const std::vector<Label>& labels) {
   return to_json(stored);
 }
 
+void require_unambiguous(sql::Transaction& db, std::string_view table, std::string_view column,
+                         std::string_view what, const std::string& name, const Ownership& owner) {
+  const Strings others = db.texts(
+      fmt::format("SELECT visibility FROM {} WHERE {} = ? AND tenant <> ?", table, column),
+      {name, owner.tenant});
+  if (contains(others, "global")) {
+    throw conflict(fmt::format("a global {} '{}' already exists", what, name));
+  }
+  if (owner.visibility == "global" && !others.empty()) {
+    throw conflict(
+        fmt::format("{} '{}' cannot be global: another tenant has one of that name", what, name));
+  }
+}
+
 std::string some_of(const Strings& ids) {
   constexpr std::ptrdiff_t most = 3;
   const std::ptrdiff_t shown = std::min(std::ssize(ids), most);

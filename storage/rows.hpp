@@ -35,6 +35,22 @@ template <typename Record>
   return std::move(*record);
 }
 
+/// The record of that name which `table` finds. Another tenant's global one is refused, unless the
+/// reach takes those in.
+template <typename Records>
+[[nodiscard]] auto get_within(const Records& table, const Reach& reach, std::string_view what,
+                              const std::string& id) {
+  auto record = found(reach.globals ? table.find(reach, id) : table.find(reach.with_globals(), id),
+                      what, id);
+  reach.require_admits(record.ownership, what, id);
+  return record;
+}
+
+/// Every tenant sees a global row, so no other may have its name. Call it for a row that is stored
+/// or changed; `column` of `table` holds the name.
+void require_unambiguous(sql::Transaction& db, std::string_view table, std::string_view column,
+                         std::string_view what, const std::string& name, const Ownership& owner);
+
 /// "'a', 'b', 'c' and 4 more"
 [[nodiscard]] std::string some_of(const Strings& ids);
 

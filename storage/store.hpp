@@ -3,8 +3,10 @@
 #include <memory>
 #include <string>
 
+#include "core/file_descriptor.hpp"
 #include "core/files.hpp"
 #include "storage/accounts.hpp"
+#include "storage/audit.hpp"
 #include "storage/blueprints.hpp"
 #include "storage/cipher.hpp"
 #include "storage/deployments.hpp"
@@ -12,12 +14,14 @@
 #include "storage/history.hpp"
 #include "storage/instances.hpp"
 #include "storage/journal.hpp"
+#include "storage/maintenance.hpp"
 #include "storage/secrets.hpp"
 
 namespace tutti {
 
 /// All that a manager remembers. Several processes may have one store open.
 class Store {
+  FileDescriptor key_in_use_;  ///< A lock that keeps the key from being rotated under us.
   std::unique_ptr<sql::Database> database_;
   Cipher cipher_;
 
@@ -27,18 +31,20 @@ class Store {
   /// program or under another key is refused, and left as it is.
   [[nodiscard]] static Store open(const Path& folder, const std::string& secret_key = {});
 
-  Store(std::unique_ptr<sql::Database> database, const Cipher& cipher);
+  Store(std::unique_ptr<sql::Database> database, const Cipher& cipher, FileDescriptor key_in_use = {});
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
 
   Accounts accounts{*database_, cipher_};
+  Audit audit{*database_, cipher_};
   Blueprints blueprints{*database_, cipher_};
   Deployments deployments{*database_, cipher_};
   Executions executions{*database_, cipher_};
   History history{*database_, cipher_};
   Instances instances{*database_, cipher_};
   Journal journal{*database_, cipher_};
+  Maintenance maintenance{*database_, cipher_};
   Secrets secrets{*database_, cipher_};
 };
 

@@ -108,17 +108,17 @@ http::Response edit(Store& store, const Call& call) {
     if (contains(Strings{"description", "labels", "visibility", "creator"}, name)) continue;
     throw invalid(fmt::format("a blueprint's '{}' cannot be changed", name));
   }
-  BlueprintRecord blueprint = store.blueprints.get(call.caller.tenant, call.id);
+  BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
   apply_common_edits(body, "description", call.caller, store, blueprint.ownership,
                      blueprint.labels);
   blueprint.description = body.text("description").value_or(blueprint.description);
   store.blueprints.save_details(blueprint);
-  return http::item_response(call, store.blueprints.get(call.caller.tenant, call.id),
+  return http::item_response(call, store.blueprints.get(call.caller.reach(), call.id),
                              ShowBlueprint{store});
 }
 
 http::Response download(const Store& store, const Call& call) {
-  const BlueprintRecord blueprint = store.blueprints.get(call.caller.tenant, call.id);
+  const BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
   const std::string disposition =
       fmt::format("attachment; filename={}.{}", blueprint.id, blueprint.archive_type);
   return {200,
@@ -132,11 +132,11 @@ void add_blueprint_routes(http::Router& router, Manager& manager) {
   const Store& store = manager.store;
   router.add("GET", "/blueprints", [&](const Call& call) {
     const ListQuery query = http::list_query(call);
-    return http::list_response(call, query, store.blueprints.list(call.caller.tenant, query),
+    return http::list_response(call, query, store.blueprints.list(call.caller.reach(), query),
                                ShowBlueprint{store});
   });
   router.add("GET", "/blueprints/{id}", [&](const Call& call) {
-    return http::item_response(call, store.blueprints.get(call.caller.tenant, call.id),
+    return http::item_response(call, store.blueprints.get(call.caller.reach(), call.id),
                                ShowBlueprint{store});
   });
   router.add("GET", "/blueprints/{id}/archive",

@@ -83,7 +83,7 @@ ExecutionRecord named_update(const Store& store, const Call& call) {
   constexpr std::size_t uuid_size = 36;
   const std::string execution_id =
       call.id.substr(call.id.size() - std::min(call.id.size(), uuid_size));
-  const auto update = store.executions.find(call.caller.tenant, execution_id);
+  const auto update = store.executions.find(call.caller.reach(), execution_id);
   if (!update || update->workflow != "update" ||
       call.id != update->deployment_id + "-" + update->id) {
     throw not_found("deployment update", call.id);
@@ -101,7 +101,7 @@ void add_deployment_update_routes(http::Router& router, Manager& manager) {
     query.filters.set("id", query.filters.get("execution_id"));
     query.filters.erase("execution_id");
     return http::list_response(call, query,
-                               manager.store.executions.list(call.caller.tenant, query),
+                               manager.store.executions.list(call.caller.reach(), query),
                                ShowUpdate{manager.updates});
   });
   router.add("GET", "/deployment-updates/{id}", [&](const Call& call) {

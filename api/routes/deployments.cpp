@@ -156,7 +156,7 @@ http::Response create(Manager& manager, const Call& call) {
 
 http::Response edit(Manager& manager, const Call& call) {
   const http::Fields body = call.body();
-  DeploymentRecord deployment = manager.store.deployments.get(call.caller.tenant, call.id);
+  DeploymentRecord deployment = manager.store.deployments.get(call.caller.reach(), call.id);
   for (const char* name : {"blueprint_id", "description", "inputs", "outputs", "capabilities",
                            "workflows", "groups", "scaling_groups", "resource_tags"}) {
     if (!body.has(name)) continue;
@@ -175,12 +175,12 @@ http::Response edit(Manager& manager, const Call& call) {
 
 void add_deployment_routes(http::Router& router, Manager& manager) {
   const auto named = [&manager](const Call& call) {
-    return manager.store.deployments.get(call.caller.tenant, call.id);
+    return manager.store.deployments.get(call.caller.reach(), call.id);
   };
   router.add("GET", "/deployments", [&manager](const Call& call) {
     const ListQuery query = http::list_query(call);
     return http::list_response(call, query,
-                               manager.store.deployments.list(call.caller.tenant, query),
+                               manager.store.deployments.list(call.caller.reach(), query),
                                ShowDeployment{manager, call.options().flag("_get_data")});
   });
   router.add("GET", "/deployments/{id}", [&manager, named](const Call& call) {

@@ -13,16 +13,7 @@ namespace {
 
 constexpr const char* illegal_action = "illegal_action_error";
 
-void widen(Ownership& ownership, const std::string& wanted) {
-  const Strings narrowest_first{"private", "tenant", "global"};
-  if (std::ranges::find(narrowest_first, wanted) <
-      std::ranges::find(narrowest_first, ownership.visibility)) {
-    throw invalid(
-        fmt::format("'visibility' can only be widened, and it is '{}'", ownership.visibility),
-        illegal_action);
-  }
-  ownership.visibility = wanted;
-}
+
 
 /// A label that stays keeps who made it, and when.
 void replace_labels(std::vector<Label>& labels, std::vector<Label> wanted) {
@@ -37,6 +28,20 @@ void replace_labels(std::vector<Label>& labels, std::vector<Label> wanted) {
 
 }  // namespace
 
+void widen_visibility(const http::Fields& body, const Caller& caller, Ownership& ownership) {
+  const std::optional<std::string> asked = body.text("visibility");
+  if (!asked || *asked == ownership.visibility) return;
+  const std::string wanted = caller.ownership(*asked).visibility;
+  const Strings narrowest_first{"private", "tenant", "global"};
+  if (std::ranges::find(narrowest_first, wanted) <
+      std::ranges::find(narrowest_first, ownership.visibility)) {
+    throw invalid(
+        fmt::format("'visibility' can only be widened, and it is '{}'", ownership.visibility),
+        illegal_action);
+  }
+  ownership.visibility = wanted;
+}
+
 void apply_common_edits(const http::Fields& body, const std::string& own_field,
                         const Caller& caller, const Store& store, Ownership& ownership,
                         std::vector<Label>& labels) {
@@ -45,10 +50,11 @@ void apply_common_edits(const http::Fields& body, const std::string& own_field,
     throw invalid("there is nothing to change: send one of " + join(editable, ", "),
                   illegal_action);
   }
-  if (const auto visibility = body.text("visibility")) {
-    widen(ownership, caller.ownership(*visibility).visibility);
-  }
+  widen_visibility(body, caller, ownership);
   if (const auto creator = body.text("creator")) {
+    if (caller.role < Role::manager) {
+      throw Error{Error::Kind::forbidden, "only the tenant's managers may change 'creator'"};
+    }
     if (!store.accounts.find_user(*creator)) throw not_found("user", *creator);
     ownership.created_by = *creator;
   }

@@ -14,4 +14,7 @@ void apply_common_edits(const http::Fields& body, const std::string& own_field,
                         const Caller& caller, const Store& store, Ownership& ownership,
                         std::vector<Label>& labels);
 
+/// Applies the body's `visibility`, if it has one. Narrowing is refused.
+void widen_visibility(const http::Fields& body, const Caller& caller, Ownership& ownership);
+
 }  // namespace tutti::api

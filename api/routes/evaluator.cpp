@@ -8,6 +8,7 @@ namespace tutti::api {
 void Evaluator::evaluate_in(Value& value, Key deployment, const Scope& scope) {
   if (!wanted_ || !value.truthy()) return;
   StoreEnvironment environment{store_, store_.deployments.get(deployment)};
+  environment.show_to(caller_.reach());
   const Topology& current = topology(deployment);
   try {
     value = evaluate(value, current, scope, environment);

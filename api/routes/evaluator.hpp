@@ -12,7 +12,7 @@ namespace tutti::api {
 class Evaluator {
  public:
   Evaluator(Store& store, const http::Call& call)
-      : store_{store}, wanted_{call.options().flag("_evaluate_functions")} {}
+      : store_{store}, caller_{call.caller}, wanted_{call.options().flag("_evaluate_functions")} {}
 
   /// Replaces the functions in `value` by their results, if the request asks for that.
   void evaluate_in(Value& value, Key deployment, const Scope& scope);
@@ -21,6 +21,7 @@ class Evaluator {
 
  private:
   Store& store_;
+  const Caller& caller_;
   bool wanted_;
   std::map<Key, Topology> topologies_;
 };

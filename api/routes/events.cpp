@@ -41,7 +41,7 @@ void add_event_routes(http::Router& router, Manager& manager) {
     const ListQuery asked = http::list_query(call);
     if (!asked.filters.contains("deployment_id")) throw invalid("'deployment_id' is missing");
     const std::int64_t count = manager.store.history.remove_events(
-        call.caller.tenant,
+        call.caller.reach(),
         {.filters = asked.filters, .ranges = asked.ranges, .search = asked.search});
     return http::list_response(List{count}, 1, asked);
   });
@@ -54,7 +54,7 @@ void add_event_routes(http::Router& router, Manager& manager) {
       query.ranges.push_back({"sequence", std::to_string(*seen + 1)});
       if (query.sort.empty()) query.sort.push_back({"sequence"});
     }
-    return http::list_response(call, query, manager.store.history.events(call.caller.tenant, query),
+    return http::list_response(call, query, manager.store.history.events(call.caller.reach(), query),
                                show);
   });
 }

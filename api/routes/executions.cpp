@@ -35,7 +35,7 @@ http::Response start(Manager& manager, const Call& call) {
 http::Response get(Manager& manager, const Call& call) {
   constexpr Duration longest_wait = std::chrono::seconds{60};
   const std::optional<Duration> patience = call.options().seconds("_wait");
-  ExecutionRecord execution = manager.store.executions.get(call.caller.tenant, call.id);
+  ExecutionRecord execution = manager.store.executions.get(call.caller.reach(), call.id);
   if (patience && !has_ended(execution.status)) {
     execution = manager.dispatcher.wait_for_end(execution.key, std::min(*patience, longest_wait));
   }
@@ -48,7 +48,7 @@ http::Response act(Manager& manager, const Call& call) {
                                               {"kill", CancelMode::kill}};
   const http::Fields body = call.body();
   const std::string action = body.required_text("action");
-  const ExecutionRecord execution = manager.store.executions.get(call.caller.tenant, call.id);
+  const ExecutionRecord execution = manager.store.executions.get(call.caller.reach(), call.id);
   if (const CancelMode* mode = cancels.find(action)) {
     manager.executions.cancel(execution.key, *mode);
   } else if (action == "resume" || action == "force-resume") {
@@ -74,7 +74,7 @@ http::Response remove(Store& store, const Call& call) {
                   .sort = {{"created_at", true}},
                   .offset = keep_last.value_or(0)};
   if (before) query.ranges.push_back({"created_at", "", format_time(*before)});
-  const std::int64_t count = store.executions.remove(call.caller.tenant, query);
+  const std::int64_t count = store.executions.remove(call.caller.reach(), query);
   return http::list_response(List{Map{{"count", count}}}, 1, asked);
 }
 
@@ -84,7 +84,7 @@ void add_execution_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/executions", [&](const Call& call) {
     const ListQuery query = http::list_query(call);
     return http::list_response(call, query,
-                               manager.store.executions.list(call.caller.tenant, query), show);
+                               manager.store.executions.list(call.caller.reach(), query), show);
   });
   router.add("POST", "/executions", [&](const Call& call) { return start(manager, call); });
   router.add("DELETE", "/executions",

@@ -36,7 +36,7 @@ Map show(const InstanceRecord& record, const http::Selection& /*selection*/) {
 InstanceRecord named_instance(const Store& store, const Call& call) {
   const ListQuery query{
       .filters = {{"id", {call.id}}, {"deployment_id", call.query.get("deployment_id")}}};
-  Page<InstanceRecord> found = store.instances.list(call.caller.tenant, query);
+  Page<InstanceRecord> found = store.instances.list(call.caller.reach(), query);
   if (found.items.empty()) throw not_found("node instance", call.id);
   if (found.items.size() > 1) {
     throw Error{
@@ -65,7 +65,7 @@ void add_node_instance_routes(http::Router& router, Manager& manager) {
   Store& store = manager.store;
   router.add("GET", "/node-instances", [&](const Call& call) {
     const ListQuery query = http::list_query(call);
-    return http::list_response(call, query, store.instances.list(call.caller.tenant, query), show);
+    return http::list_response(call, query, store.instances.list(call.caller.reach(), query), show);
   });
   router.add("GET", "/node-instances/{id}", [&](const Call& call) {
     return http::item_response(call, named_instance(store, call), show);

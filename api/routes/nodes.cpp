@@ -44,7 +44,7 @@ void add_node_routes(http::Router& router, Manager& manager) {
     Evaluator evaluator{manager.store, call};
     const Scope scope{call.options().text("_instance_context").value_or("")};
     return http::list_response(call, query,
-                               manager.store.instances.list_nodes(call.caller.tenant, query),
+                               manager.store.instances.list_nodes(call.caller.reach(), query),
                                ShowNode{evaluator, scope});
   });
 }

@@ -32,7 +32,7 @@ void add_operation_routes(http::Router& router, Manager& manager) {
     ListQuery query = http::list_query(call);
     query.filters.erase("skip_internal");  // no others are listed
     return http::list_response(call, query,
-                               manager.store.history.operations(call.caller.tenant, query), show);
+                               manager.store.history.operations(call.caller.reach(), query), show);
   });
 }
 

@@ -76,6 +76,12 @@ class Conditions {
     arguments_.insert(arguments_.end(), arguments);
   }
 
+  void add_reach(Reach::Condition condition) {
+    reach_ = std::move(condition);
+    arguments_.insert(arguments_.end(), reach_.arguments.begin(), reach_.arguments.end());
+    add(reach_.text);
+  }
+
   void add_filter(const Field& field, const Strings& values) {
     if (values.empty()) return;
     if (field.type == Field::Type::pattern) return add_patterns(field, values);
@@ -119,7 +125,9 @@ class Conditions {
 
   Strings clauses_;
   std::vector<Argument> arguments_;
-  std::deque<std::string> patterns_;  ///< What some of the arguments refer to.
+  // What some of the arguments refer to.
+  std::deque<std::string> patterns_;
+  Reach::Condition reach_;
 };
 
 std::string order_by(const Listing& listing, const ListQuery& query) {
@@ -144,17 +152,31 @@ std::string Listing::select(std::string_view where) const {
   return fmt::format("SELECT {} FROM {} WHERE {}", columns, from, where);
 }
 
-std::vector<Key> Listing::keys(Transaction& transaction, const std::string& tenant,
+void Listing::run_where(Transaction& transaction, const Reach& reach, std::string_view where,
+                        Arguments arguments, const Transaction::RowHandler& on_row) const {
+  const Reach::Condition within = reach.condition(owned);
+  std::string statement = select(fmt::format("({}) AND {}", where, within.text));
+  std::vector<Argument> all{arguments};
+  all.insert(all.end(), within.arguments.begin(), within.arguments.end());
+  // A global row's name is unique, so only a reach over several tenants can meet a name twice.
+  if (reach.everywhere || reach.joined.size() + reach.administered.size() > 1) {
+    statement += fmt::format(" ORDER BY {}.tenant = ?", owned);
+    all.emplace_back(reach.tenant);
+  }
+  transaction.run(statement, all, on_row);
+}
+
+std::vector<Key> Listing::keys(Transaction& transaction, const Reach& reach,
                                const ListQuery& query) const {
   std::vector<Key> keys;
-  run(transaction, tenant, query, [&](Row& row) { keys.push_back(row.integer()); });
+  run(transaction, reach, query, [&](Row& row) { keys.push_back(row.integer()); });
   return keys;
 }
 
-std::int64_t Listing::run(Transaction& transaction, const std::string& tenant,
+std::int64_t Listing::run(Transaction& transaction, const Reach& reach,
                           const ListQuery& query, const Transaction::RowHandler& on_row) const {
   Conditions conditions;
-  if (!owned.empty()) conditions.add(fmt::format("{}.tenant = ?", owned), {tenant});
+  if (!owned.empty()) conditions.add_reach(reach.condition(owned));
   if (!condition.empty()) conditions.add(std::string{condition});
   for (const auto& [name, values] : query.filters) {
     conditions.add_filter(field_named(*this, name), values);

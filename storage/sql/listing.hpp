@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/common.hpp"
+#include "storage/reach.hpp"
 #include "storage/sql/database.hpp"
 
 namespace tutti::sql {
@@ -26,8 +26,8 @@ struct Listing {
   std::string_view columns;
   std::string_view from;
 
-  /// The table with the columns of an Ownership, which become fields too. Only the tenant's rows
-  /// are listed. Empty for what no tenant owns.
+  /// The table with the columns of an Ownership, which become fields too. Only rows within
+  /// reach are listed. Empty for what no tenant owns.
   std::string_view owned;
 
   std::string_view condition;  ///< What every row must meet, if anything.
@@ -35,22 +35,22 @@ struct Listing {
   std::string_view order;      ///< When none is asked for, and for ties.
 
   /// Calls `on_row` for the rows of the page, and returns how many there are on all pages.
-  std::int64_t run(Transaction& transaction, const std::string& tenant, const ListQuery& query,
+  std::int64_t run(Transaction& transaction, const Reach& reach, const ListQuery& query,
                    const Transaction::RowHandler& on_row) const;
 
   template <typename Read>
-  auto page(Database& database, const std::string& tenant, const ListQuery& query,
+  auto page(Database& database, const Reach& reach, const ListQuery& query,
             const Read& read) const {
     Page<std::invoke_result_t<Read, Row&>> page;
     database.read([&](Transaction& transaction) {
       page.total =
-          run(transaction, tenant, query, [&](Row& row) { page.items.push_back(read(row)); });
+          run(transaction, reach, query, [&](Row& row) { page.items.push_back(read(row)); });
     });
     return page;
   }
 
   /// The first column of each row of the page.
-  [[nodiscard]] std::vector<Key> keys(Transaction& transaction, const std::string& tenant,
+  [[nodiscard]] std::vector<Key> keys(Transaction& transaction, const Reach& reach,
                                       const ListQuery& query) const;
 
   /// The row that meets `where`, whichever tenant's it is.
@@ -61,6 +61,19 @@ struct Listing {
     transaction.for_each(select(where), arguments, [&](Row& row) { record = read(row); });
     return record;
   }
+
+  /// The row within reach that meets `where`.
+  template <typename Read>
+  auto find(Transaction& transaction, const Reach& reach, std::string_view where,
+            Arguments arguments, const Read& read) const {
+    std::optional<std::invoke_result_t<Read, Row&>> record;
+    run_where(transaction, reach, where, arguments, [&](Row& row) { record = read(row); });
+    return record;
+  }
+
+  /// Calls `on_row` for the rows within reach that meet `where`, those of its own tenant last.
+  void run_where(Transaction& transaction, const Reach& reach, std::string_view where,
+                 Arguments arguments, const Transaction::RowHandler& on_row) const;
 
   [[nodiscard]] std::string select(std::string_view where) const;
 };

@@ -131,7 +131,7 @@ Outcome create(Attempt& attempt) {
   supply_secrets(attempt);
   if (is_external(attempt)) {
     const std::string id =
-        attempt.manager.store.deployments.get(attempt.caller.tenant, configured_id(attempt)).id;
+        attempt.manager.store.deployments.get(attempt.caller.reach(), configured_id(attempt)).id;
     attempt.record_deployment(id);
     attempt.use(use_reason::shared_resource, id);
   } else {

@@ -21,7 +21,7 @@ DeploymentRecord deployment_of(const Attempt& attempt) {
   const auto connected = attempt.recorded_deployment();
   return connected
              ? *connected
-             : attempt.manager.store.deployments.get(attempt.caller.tenant, configured_id(attempt));
+             : attempt.manager.store.deployments.get(attempt.caller.reach(), configured_id(attempt));
 }
 
 bool has_type(const DeploymentRecord& deployment, std::string_view type) {

@@ -44,6 +44,13 @@ Strings secrets_of(InstanceContext& instance) {
   return Value{list_or_empty(instance.runtime_properties().get(supplied_secrets))}.as_strings();
 }
 
+/// Users can edit the list of supplied secrets, so being on it gives no right.
+bool may_replace(const Attempt& attempt, const std::string& name) {
+  const Reach reach = attempt.caller.reach();
+  const auto secret = attempt.manager.store.secrets.find(reach, name);
+  return secret && (!secret->hidden || reach.controls(secret->ownership));
+}
+
 }  // namespace
 
 std::string supply_blueprint(Attempt& attempt, const Value& config) {
@@ -54,7 +61,7 @@ std::string supply_blueprint(Attempt& attempt, const Value& config) {
                                                {"application_file_name", config["main_file_name"]},
                                                {"labels", list_or_empty(config["labels"])}});
   const auto one_uploader = attempt.context.lock("blueprint " + id);
-  if (!attempt.manager.store.blueprints.find(attempt.caller.tenant, id)) {
+  if (!attempt.manager.store.blueprints.find(attempt.caller.usable(), id)) {
     attempt.context.checkpoint();
     upload(attempt, id, config);
   }
@@ -90,7 +97,7 @@ void supply_secrets(Attempt& attempt) {
       attempt.instance.change_runtime_property({supplied_secrets}, ours);
       attempt.context.checkpoint();
     }
-    secrets.put({name, attempt.caller.ownership(), python_str(value), false, current_time()}, true);
+    secrets.put({name, attempt.caller.ownership(), python_str(value), false, current_time()}, may_replace(attempt, name));
   }
 }
 
@@ -98,7 +105,7 @@ void release_supplies(Attempt& attempt) {
   release_blueprint(attempt, text_or(attempt.instance.runtime_properties().get("blueprint")["id"]));
   Secrets& secrets = attempt.manager.store.secrets;
   for (const std::string& name : secrets_of(attempt.instance)) {
-    if (secrets.find(attempt.caller.tenant, name)) secrets.remove(attempt.caller.tenant, name);
+    if (may_replace(attempt, name)) secrets.remove(attempt.caller.tenant, name);
   }
   attempt.instance.change_runtime_property({"blueprint"}, std::nullopt);
   attempt.instance.change_runtime_property({supplied_secrets}, std::nullopt);

@@ -37,15 +37,15 @@ bool meets(const ManagedObject& object, const std::string& tenant, const Constra
   });
 }
 
-std::optional<ManagedObject> find_object(const Store& store, const std::string& tenant,
+std::optional<ManagedObject> find_object(const Store& store, const Reach& reach,
                                          const std::string& type, const std::string& name) {
   if (type == "deployment_id") {
-    const auto found = store.deployments.find(tenant, name);
+    const auto found = store.deployments.find(reach, name);
     if (found) return ManagedObject{found->display_name, found->labels};
   } else if (type == "blueprint_id") {
-    const auto found = store.blueprints.find(tenant, name);
+    const auto found = store.blueprints.find(reach, name);
     if (found) return ManagedObject{name, found->labels};
-  } else if (type != "secret_key" || store.secrets.find(tenant, name)) {
+  } else if (type != "secret_key" || store.secrets.find(reach, name)) {
     return ManagedObject{name};  // Nodes, instances and the like are taken on trust.
   }
   return std::nullopt;
@@ -53,18 +53,18 @@ std::optional<ManagedObject> find_object(const Store& store, const std::string& 
 
 }  // namespace
 
-Plan bind_in_tenant(const Store& store, const std::string& tenant, Plan plan, const Map& inputs,
+Plan bind_in_tenant(const Store& store, const Reach& reach, Plan plan, const Map& inputs,
                     bool runtime_only_evaluation) {
   BindOptions options{.runtime_only_evaluation = runtime_only_evaluation};
   options.secret_exists = [&](const std::string& name) {
-    return store.secrets.find(tenant, name).has_value();
+    return store.secrets.find(reach, name).has_value();
   };
   options.object_exists = [&](const Parameter& input, const Value& name) {
     const std::string& type = input.type == "list" ? input.item_type : input.type;
-    const auto object = find_object(store, tenant, type, python_str(name));
+    const auto object = find_object(store, reach, type, python_str(name));
     return object &&
            std::all_of(input.constraints.begin(), input.constraints.end(),
-                       [&](const Constraint& one) { return meets(*object, tenant, one); });
+                       [&](const Constraint& one) { return meets(*object, reach.tenant, one); });
   };
   return bind_inputs(std::move(plan), inputs, options);
 }

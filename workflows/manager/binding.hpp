@@ -7,8 +7,8 @@
 
 namespace tutti {
 
-/// bind_inputs, with the secrets, blueprints and deployments that it names looked up in a tenant.
-[[nodiscard]] Plan bind_in_tenant(const Store& store, const std::string& tenant, Plan plan,
+/// bind_inputs, with the secrets, blueprints and deployments that it names looked up within reach.
+[[nodiscard]] Plan bind_in_tenant(const Store& store, const Reach& reach, Plan plan,
                                   const Map& inputs, bool runtime_only_evaluation);
 
 }  // namespace tutti

@@ -50,7 +50,7 @@ BlueprintService::Unpacked BlueprintService::read(const Caller& caller,
   ParseOptions options = parse_options(imports_, registry_, folders_.imports());
   options.root = root;
   options.find_blueprint = [&](const std::string& id) -> std::optional<Path> {
-    const auto imported = store_.blueprints.find(caller.tenant, id);
+    const auto imported = store_.blueprints.find(caller.usable(), id);
     if (!imported) return std::nullopt;
     return folders_.blueprint(*imported) / imported->main_file;
   };
@@ -92,7 +92,7 @@ std::string BlueprintService::download(const std::string& url, std::stop_token s
 }
 
 void BlueprintService::remove(const Caller& caller, const std::string& id, bool force) {
-  const BlueprintRecord blueprint = store_.blueprints.get(caller.tenant, id);
+  const BlueprintRecord blueprint = store_.blueprints.get(caller.reach(), id);
   store_.blueprints.remove(blueprint, force);
   folders_.remove_blueprint(blueprint);
 }

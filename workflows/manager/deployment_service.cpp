@@ -32,7 +32,7 @@ Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
 
 DeploymentRecord parent_named(const Store& store, const DeploymentRecord& child,
                               const std::string& id) {
-  std::optional<DeploymentRecord> parent = store.deployments.find(child.ownership.tenant, id);
+  std::optional<DeploymentRecord> parent = store.deployments.find(Caller::acting_as(store.accounts, child.ownership.created_by, child.ownership.tenant).reach(), id);
   if (!parent) {
     throw Error{Error::Kind::not_found, not_found("parent deployment", id).what(),
                 "deployment_parent_not_found_error"};
@@ -87,13 +87,13 @@ DeploymentRecord DeploymentService::create(const Caller& caller, const CreateReq
                               .blueprint_id = request.blueprint_id,
                               .display_name = request.display_name.value_or(request.id)};
   deployment.labels = read_labels(request.labels, deployment.ownership);
-  const BlueprintRecord blueprint = store_.blueprints.get(caller.tenant, request.blueprint_id);
+  const BlueprintRecord blueprint = store_.blueprints.get(caller.usable(), request.blueprint_id);
   if (store_.deployments.find(caller.tenant, request.id)) {
     throw conflict(fmt::format("deployment '{}' already exists", request.id));
   }
   deployment.description = blueprint.description;
 
-  Plan plan = bind_in_tenant(store_, caller.tenant, store_.blueprints.plan(blueprint.key),
+  Plan plan = bind_in_tenant(store_, caller.usable(), store_.blueprints.plan(blueprint.key),
                              request.inputs, request.runtime_only_evaluation);
   std::vector<Instance> instances = expand(plan);
   const Topology topology{std::move(plan), std::move(instances)};

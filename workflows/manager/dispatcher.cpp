@@ -22,7 +22,7 @@ Dispatcher::Dispatcher(const ManagerSettings& settings, Store& store, const Fold
   options.run_all = is_daemon;
   options.find_workflow = find_workflow;
   options.blueprint_folder = [&store, &folders](const std::string& tenant, const std::string& id) {
-    return folders.blueprint(store.blueprints.get(tenant, id));
+    return folders.blueprint(store.blueprints.get(Reach{tenant}.with_globals(), id));
   };
   options.work_folder = [&folders](Key deployment) { return folders.work(deployment); };
   options.on_host_deleted = settings.on_host_deleted;

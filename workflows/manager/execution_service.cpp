@@ -75,7 +75,7 @@ ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
 }
 
 ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest& request) {
-  const DeploymentRecord deployment = store_.deployments.get(caller.tenant, request.deployment_id);
+  const DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
   const Plan plan = store_.deployments.outline(deployment.key);
   const Workflow& workflow = runnable_workflow(plan, request);
   ExecutionRecord execution{.workflow = request.workflow,
@@ -105,14 +105,15 @@ ExecutionRecord ExecutionService::submit(const Caller& caller, const DeploymentR
                                          const Value& memo) {
   dispatcher_.require_scheduler();
   execution.id = options.id;
-  execution.ownership = caller.ownership(deployment.ownership.visibility);
+  execution.ownership = caller.ownership();
+  execution.ownership.visibility = deployment.ownership.visibility;
   execution.deployment = deployment.key;
   execution.deployment_id = deployment.id;
   execution.deployment_display_name = deployment.display_name;
   execution.blueprint_id = deployment.blueprint_id;
   execution.settings = options.settings;
   execution.parent = options.parent;
-  execution = store_.executions.submit(execution, options.when_busy, memo);
+  execution = store_.executions.submit(execution, options.when_busy, memo, caller.ignores_maintenance);
   dispatcher_.attend(execution.key);
   return execution;
 }

@@ -60,14 +60,15 @@ struct UpdateService::Prepared {
 
 UpdateService::Prepared UpdateService::prepare(const Caller& caller,
                                                const UpdateRequest& request) const {
-  DeploymentRecord deployment = store_.deployments.get(caller.tenant, request.deployment_id);
-  const BlueprintRecord blueprint =
-      store_.blueprints.get(caller.tenant, request.blueprint_id.value_or(deployment.blueprint_id));
+  DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
+  const std::string blueprint_id = request.blueprint_id.value_or(deployment.blueprint_id);
+  // Whoever may update a deployment may keep it on its blueprint, even a private one.
+  const BlueprintRecord blueprint = store_.blueprints.get(blueprint_id == deployment.blueprint_id ? Reach{caller.tenant}.with_globals() : caller.usable(), blueprint_id);
   Topology current = store_.deployments.topology(deployment.key);
   Plan target = store_.blueprints.plan(blueprint.key);
   const Map inputs = merged_inputs(current.plan(), target, request.inputs);
   target = bind_in_tenant(
-      store_, caller.tenant, std::move(target), inputs,
+      store_, caller.usable(), std::move(target), inputs,
       request.runtime_only_evaluation.value_or(current.plan().runtime_only_evaluation));
   UpdateReport report{deployment.blueprint_id, blueprint.id, current.plan().input_values,
                       target.input_values, preview_update(current, target, request.parameters)};

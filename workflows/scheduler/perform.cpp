@@ -74,7 +74,9 @@ class AttemptContext final : public OperationContext {
         execution_{execution_info(stage_)},
         environment_{surroundings.store, stage_.deployment,
                      [this](const std::string& secret) { stage_.masker->hide(secret); }},
-        instances_{stage_.topology, environment_} {}
+        instances_{stage_.topology, environment_} {
+ environment_.act_as(execution_.created_by);
+}
 
   Outcome run() {
     if (task_.kind != Task::Kind::operation) {

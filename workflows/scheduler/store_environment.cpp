@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/functions/evaluate.hpp"
+#include "workflows/manager/caller.hpp"
 
 namespace tutti {
 
@@ -14,14 +15,25 @@ StoreEnvironment::StoreEnvironment(Store& store, DeploymentRecord deployment,
                                    SecretObserver on_secret)
     : store_{store}, deployment_{std::move(deployment)}, on_secret_{std::move(on_secret)} {}
 
+const Reach& StoreEnvironment::reach() {
+  if (!reach_) {
+    reach_ = Caller::acting_as(store_.accounts, reader_ ? reader_->user : user_, deployment_.ownership.tenant).usable();
+  }
+  return *reach_;
+}
+
 Map StoreEnvironment::runtime_properties(const std::string& instance) {
   return store_.instances.runtime_properties(deployment_.key, instance);
 }
 
 std::string StoreEnvironment::secret(const std::string& name) {
-  std::string value = store_.secrets.get(deployment_.ownership.tenant, name).value;
-  if (on_secret_) on_secret_(value);
-  return value;
+  SecretRecord secret = store_.secrets.get(reach(), name);
+  if (reader_ && !reader_->admits(secret.ownership)) throw not_found("secret", name);
+  if (reader_ && secret.hidden && !reader_->controls(secret.ownership)) {
+    throw Error{Error::Kind::forbidden, fmt::format("the value of secret '{}' is hidden", name)};
+  }
+  if (on_secret_) on_secret_(secret.value);
+  return std::move(secret.value);
 }
 
 Strings StoreEnvironment::label(const std::string& key) {
@@ -33,8 +45,11 @@ Strings StoreEnvironment::label(const std::string& key) {
 }
 
 Value StoreEnvironment::capability(const std::string& deployment, const std::string& name) {
-  StoreEnvironment provider{
-      store_, store_.deployments.get(deployment_.ownership.tenant, deployment), on_secret_};
+  // It is evaluated in the provider's own tenant, as its creator has published it.
+  StoreEnvironment provider{store_, store_.deployments.get(reach(), deployment), on_secret_};
+  if (reader_ && !reader_->admits(provider.deployment_.ownership)) {
+    throw not_found("deployment", deployment);
+  }
   const std::string asked = fmt::format("'{}' of '{}'", name, deployment);
   provider.asking_ = asking_;
   provider.asking_.push_back(asked);

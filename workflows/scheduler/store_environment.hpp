@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "engine/functions/environment.hpp"
 #include "storage/store.hpp"
@@ -16,6 +18,12 @@ class StoreEnvironment : public Environment {
   /// `on_secret` sees each secret that is read, also through another deployment's capability.
   StoreEnvironment(Store& store, DeploymentRecord deployment, SecretObserver on_secret = {});
 
+  /// Secrets and other deployments are looked up as the deployment's creator, or else as this user.
+  void act_as(const std::string& user) { user_ = user; }
+
+  /// For results that go back to whoever asked for them: only what they could read by themselves.
+  void show_to(Reach reader) { reader_ = std::move(reader); }
+
   [[nodiscard]] Map runtime_properties(const std::string& instance) override;
   [[nodiscard]] std::string secret(const std::string& name) override;
   [[nodiscard]] Strings label(const std::string& key) override;
@@ -25,9 +33,14 @@ class StoreEnvironment : public Environment {
   [[nodiscard]] OrderedMap<std::string> consumers() override;
 
  private:
+  [[nodiscard]] const Reach& reach();
+
   Store& store_;
   DeploymentRecord deployment_;
   SecretObserver on_secret_;
+  std::string user_ = deployment_.ownership.created_by;
+  std::optional<Reach> reach_;  ///< The user's, once it is needed.
+  std::optional<Reach> reader_;
   Strings asking_;  ///< The capabilities whose evaluation led here, to find a cycle.
 };
 
