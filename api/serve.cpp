@@ -73,15 +73,12 @@ void serve(Manager& manager, const ServeOptions& options) {
                                        options.admin_password);
   if (file && options.on_password_written) options.on_password_written(*file);
 
-  Authenticator authenticator{manager.store.accounts};
-  const Identify identify = [&](const http::Headers& headers) {
-    return authenticator.caller_of(headers);
-  };
-  const http::Gate gate = [&](const http::Request& head) { identify(head.headers); };
+  Api api{manager, Api::Access::credentials};
+  const http::Handler handler = [&](const http::Request& request) { return api.handle(request); };
+  const http::Gate gate = [&](const http::Request& head) { api.admit(head); };
 
   const StopSignals signals;
-  const http::Server server{options.host, options.port,
-                            make_site(make_handler(manager, identify), options.pages), gate};
+  const http::Server server{options.host, options.port, make_site(handler, options.pages), gate};
   manager.dispatcher.start();
   if (options.on_listening) {
     const std::string host = contains(options.host, ":") ? "[" + options.host + "]" : options.host;

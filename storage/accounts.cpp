@@ -120,10 +120,9 @@ void Accounts::remove_tenant(const std::string& name) {
     require_no_possessions(db, "tenant", "tenant", name);
     const Strings members = db.texts("SELECT username FROM memberships WHERE tenant = ?", {name});
     if (!members.empty()) {
-      throw invalid(
-          fmt::format("cannot delete tenant '{}', which still has the members {}", name,
-                      some_of(members)),
-          "dependent_exists_error");
+      throw invalid(fmt::format("cannot delete tenant '{}', which still has the members {}", name,
+                                some_of(members)),
+                    "dependent_exists_error");
     }
     if (db.execute("DELETE FROM tenants WHERE name = ?", {name}) == 0) {
       throw not_found("tenant", name);

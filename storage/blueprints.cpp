@@ -113,11 +113,9 @@ BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
   return blueprint;
 }
 
-std::optional<BlueprintRecord> Blueprints::find(const Reach& reach,
-                                                const std::string& id) const {
-  return database_.read([&](Transaction& db) {
-    return listing.find(db, reach, "id = ?", {id}, read_blueprint);
-  });
+std::optional<BlueprintRecord> Blueprints::find(const Reach& reach, const std::string& id) const {
+  return database_.read(
+      [&](Transaction& db) { return listing.find(db, reach, "id = ?", {id}, read_blueprint); });
 }
 
 BlueprintRecord Blueprints::get(const Reach& reach, const std::string& id) const {
@@ -159,20 +157,22 @@ void Blueprints::save_details(const BlueprintRecord& blueprint) {
 void Blueprints::remove(const BlueprintRecord& blueprint, bool force) {
   database_.write([&](Transaction& db) {
     const Ownership& owner = blueprint.ownership;
-    const std::string deployments = name_dependents(db, "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? ORDER BY id", {blueprint.key}, owner.tenant);
+    const std::string deployments = name_dependents(
+        db, "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? ORDER BY id",
+        {blueprint.key}, owner.tenant);
     if (!deployments.empty()) {
-      throw invalid(fmt::format("blueprint '{}' still has deployments: {}", blueprint.id,
-                                deployments),
-                    "dependent_exists_error");
+      throw invalid(
+          fmt::format("blueprint '{}' still has deployments: {}", blueprint.id, deployments),
+          "dependent_exists_error");
     }
-    const std::string importers = name_dependents(db,
+    const std::string importers = name_dependents(
+        db,
         "SELECT id, tenant, visibility FROM blueprint_imports JOIN blueprints ON key = importer "
         "WHERE imported = ? AND (tenant = ? OR ? = 'global') ORDER BY id",
         {blueprint.id, owner.tenant, owner.visibility}, owner.tenant);
     if (!importers.empty() && !force) {
-      throw invalid(
-          fmt::format("blueprint '{}' is imported by {}", blueprint.id, importers),
-          "blueprint_in_use");
+      throw invalid(fmt::format("blueprint '{}' is imported by {}", blueprint.id, importers),
+                    "blueprint_in_use");
     }
     db.execute("DELETE FROM executions WHERE id = ?", {blueprint.upload_execution});
     if (db.execute("DELETE FROM blueprints WHERE key = ?", {blueprint.key}) == 0) {

@@ -146,11 +146,9 @@ DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topo
   });
 }
 
-std::optional<DeploymentRecord> Deployments::find(const Reach& reach,
-                                                  const std::string& id) const {
-  return database_.read([&](Transaction& db) {
-    return listing.find(db, reach, "d.id = ?", {id}, read_deployment);
-  });
+std::optional<DeploymentRecord> Deployments::find(const Reach& reach, const std::string& id) const {
+  return database_.read(
+      [&](Transaction& db) { return listing.find(db, reach, "d.id = ?", {id}, read_deployment); });
 }
 
 DeploymentRecord Deployments::get(const Reach& reach, const std::string& id) const {

@@ -7,8 +7,8 @@
 
 #include "engine/model/instance.hpp"
 #include "engine/model/plan.hpp"
-#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
+#include "storage/reach.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {
@@ -63,8 +63,7 @@ class Deployments : public Table {
                                                      const std::string& id) const;
   [[nodiscard]] DeploymentRecord get(const Reach& reach, const std::string& id) const;
   [[nodiscard]] DeploymentRecord get(Key deployment) const;
-  [[nodiscard]] Page<DeploymentRecord> list(const Reach& reach,
-                                            const ListQuery& query) const;
+  [[nodiscard]] Page<DeploymentRecord> list(const Reach& reach, const ListQuery& query) const;
 
   /// The bound plan without its nodes, which is quick to read however many there are.
   [[nodiscard]] Plan outline(Key deployment) const;

@@ -86,7 +86,8 @@ ExecutionRecord Executions::submit(const ExecutionRecord& execution, WhenBusy wh
     if (!obstacle.empty() && when_busy == WhenBusy::refuse) {
       throw busy(name, obstacle, "wait for it, cancel it, or ask to queue");
     }
-    submitted.status = (held || !obstacle.empty()) && when_busy == WhenBusy::queue ? queued : pending;
+    submitted.status =
+        (held || !obstacle.empty()) && when_busy == WhenBusy::queue ? queued : pending;
     const Key key = insert_execution(db, cipher_, submitted);
     db.execute(
         "INSERT INTO stages (execution, number, name, handles_failure, memo) VALUES (?, 0, '', 0, "
@@ -129,6 +130,9 @@ void Executions::resume(Key execution, bool force,
                                  to_string(record.status)));
     }
     require_parent_at_work(db, record);
+    if (const auto maintenance = maintenance_state(db); maintenance && !record.parent) {
+      throw maintenance->refusal();
+    }
     if (!force) require_not_overtaken(db, record);
     const std::string obstacle = execution_in_the_way(db, record.deployment.value());
     if (!obstacle.empty()) throw busy(record.deployment_id, obstacle, "wait for it, or cancel it");
@@ -140,8 +144,7 @@ void Executions::resume(Key execution, bool force,
   });
 }
 
-std::optional<ExecutionRecord> Executions::find(const Reach& reach,
-                                                const std::string& id) const {
+std::optional<ExecutionRecord> Executions::find(const Reach& reach, const std::string& id) const {
   return database_.read([&](Transaction& db) {
     return execution_listing().find(db, reach, "e.id = ?", {id},
                                     [&](Row& row) { return read_execution(row, cipher_); });

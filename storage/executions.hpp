@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
+#include "storage/reach.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "storage/reach.hpp"
 #include "storage/execution_status.hpp"
+#include "storage/reach.hpp"
 #include "storage/table.hpp"
 
 namespace tutti {
@@ -76,8 +76,7 @@ class History : public Table {
   std::int64_t remove_events(const Reach& reach, const ListQuery& query);
 
   /// The operations that have had an attempt.
-  [[nodiscard]] Page<OperationRecord> operations(const Reach& reach,
-                                                 const ListQuery& query) const;
+  [[nodiscard]] Page<OperationRecord> operations(const Reach& reach, const ListQuery& query) const;
 };
 
 }  // namespace tutti

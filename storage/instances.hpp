@@ -46,8 +46,7 @@ class Instances : public Table {
  public:
   using Table::Table;
 
-  [[nodiscard]] Page<NodeRecord> list_nodes(const Reach& reach,
-                                            const ListQuery& query) const;
+  [[nodiscard]] Page<NodeRecord> list_nodes(const Reach& reach, const ListQuery& query) const;
   /// An instance's id is unique within its deployment; two deployments may, rarely, share one.
   [[nodiscard]] Page<InstanceRecord> list(const Reach& reach, const ListQuery& query) const;
 

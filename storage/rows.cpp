@@ -53,9 +53,9 @@ std::string labels_column(const std::vector<Label>& labels) {
 
 void require_unambiguous(sql::Transaction& db, std::string_view table, std::string_view column,
                          std::string_view what, const std::string& name, const Ownership& owner) {
-  const Strings others = db.texts(
-      fmt::format("SELECT visibility FROM {} WHERE {} = ? AND tenant <> ?", table, column),
-      {name, owner.tenant});
+  const Strings others =
+      db.texts(fmt::format("SELECT visibility FROM {} WHERE {} = ? AND tenant <> ?", table, column),
+               {name, owner.tenant});
   if (contains(others, "global")) {
     throw conflict(fmt::format("a global {} '{}' already exists", what, name));
   }

@@ -40,8 +40,8 @@ template <typename Record>
 template <typename Records>
 [[nodiscard]] auto get_within(const Records& table, const Reach& reach, std::string_view what,
                               const std::string& id) {
-  auto record = found(reach.globals ? table.find(reach, id) : table.find(reach.with_globals(), id),
-                      what, id);
+  auto record =
+      found(reach.globals ? table.find(reach, id) : table.find(reach.with_globals(), id), what, id);
   reach.require_admits(record.ownership, what, id);
   return record;
 }

@@ -16,23 +16,24 @@ using sql::Row;
 using sql::Transaction;
 using Type = sql::Field::Type;
 
-const sql::Listing listing{
-    .columns = "name, tenant, created_by, visibility, created_at, hidden, updated_at, structured, value_schema, value",
-    .from = "secrets",
-    .owned = "secrets",
-    .fields = {{"key", "name"},
-               {"id", "name"},
-               {"is_hidden_value", "hidden", Type::boolean},
-               {"updated_at", "updated_at", Type::time}},
-    .order = "name"};
+const sql::Listing listing{.columns =
+                               "name, tenant, created_by, visibility, created_at, hidden, "
+                               "updated_at, structured, value_schema, value",
+                           .from = "secrets",
+                           .owned = "secrets",
+                           .fields = {{"key", "name"},
+                                      {"id", "name"},
+                                      {"is_hidden_value", "hidden", Type::boolean},
+                                      {"updated_at", "updated_at", Type::time}},
+                           .order = "name"};
 
 SecretRecord read_without_value(Row& row, const Cipher& cipher) {
   return {.name = row.text(),
           .ownership = read_ownership(row),
           .hidden = row.boolean(),
           .updated_at = row.time(),
- .structured = row.boolean(),
- .schema = row.skip_null() ? Value{} : cipher.open_value(row.bytes())};
+          .structured = row.boolean(),
+          .schema = row.skip_null() ? Value{} : cipher.open_value(row.bytes())};
 }
 
 }  // namespace
@@ -44,23 +45,23 @@ void Secrets::put(const SecretRecord& secret, bool replace) {
   const std::string_view if_taken =
       replace ? "UPDATE SET value = excluded.value, hidden = excluded.hidden, "
                 "visibility = excluded.visibility, updated_at = excluded.updated_at, "
- "created_by = excluded.created_by, structured = excluded.structured, "
- "value_schema = excluded.value_schema"
+                "created_by = excluded.created_by, structured = excluded.structured, "
+                "value_schema = excluded.value_schema"
               : "NOTHING";
   database_.write([&](Transaction& db) {
     require_unambiguous(db, "secrets", "name", "secret", secret.name, owner);
- const auto written =
+    const auto written =
         db.execute(fmt::format("INSERT INTO secrets ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
                                "ON CONFLICT (name, tenant) DO {}",
                                listing.columns, if_taken),
                    {secret.name, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
-                    secret.hidden, secret.updated_at, secret.structured, sql::Blob{sealed_schema}, sql::Blob{sealed}});
+                    secret.hidden, secret.updated_at, secret.structured, sql::Blob{sealed_schema},
+                    sql::Blob{sealed}});
     if (written == 0) throw conflict(fmt::format("secret '{}' already exists", secret.name));
   });
 }
 
-std::optional<SecretRecord> Secrets::find(const Reach& reach,
-                                          const std::string& name) const {
+std::optional<SecretRecord> Secrets::find(const Reach& reach, const std::string& name) const {
   return database_.read([&](Transaction& db) {
     return listing.find(db, reach, "name = ?", {name}, [&](Row& row) {
       SecretRecord secret = read_without_value(row, cipher_);
@@ -75,12 +76,14 @@ SecretRecord Secrets::get(const Reach& reach, const std::string& name) const {
 }
 
 Page<SecretRecord> Secrets::list(const Reach& reach, const ListQuery& query) const {
-  return listing.page(database_, reach, query, [&](Row& row) { return read_without_value(row, cipher_); });
+  return listing.page(database_, reach, query,
+                      [&](Row& row) { return read_without_value(row, cipher_); });
 }
 
 Strings Secrets::values(const std::string& tenant) const {
   Strings values = database_.read([&](Transaction& db) {
-    return db.texts("SELECT value FROM secrets WHERE tenant = ? OR visibility = 'global'", {tenant});
+    return db.texts("SELECT value FROM secrets WHERE tenant = ? OR visibility = 'global'",
+                    {tenant});
   });
   for (std::string& value : values) value = cipher_.open(value);
   return values;

@@ -68,8 +68,11 @@ Store Store::open(const Path& folder, const std::string& secret_key) {
   return {std::move(database), cipher};
 }
 
-Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher, FileDescriptor key_in_use)
- : key_in_use_{std::move(key_in_use)}, database_{audited(std::move(database))}, cipher_{cipher} {}
+Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
+             FileDescriptor key_in_use)
+    : key_in_use_{std::move(key_in_use)},
+      database_{audited(std::move(database))},
+      cipher_{cipher} {}
 
 Store::~Store() = default;
 

@@ -31,7 +31,8 @@ class Store {
   /// program or under another key is refused, and left as it is.
   [[nodiscard]] static Store open(const Path& folder, const std::string& secret_key = {});
 
-  Store(std::unique_ptr<sql::Database> database, const Cipher& cipher, FileDescriptor key_in_use = {});
+  Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
+        FileDescriptor key_in_use = {});
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();

@@ -56,8 +56,11 @@ Instance read_instance(Row& row, const Cipher& cipher, List* relationships) {
 }
 
 Key blueprint_key(sql::Transaction& db, const std::string& tenant, const std::string& id) {
-  return found(db.integer("SELECT key FROM blueprints WHERE id = ? AND (tenant = ? OR visibility = 'global')", {id, tenant}),
-               "blueprint", id);
+  return found(
+      db.integer(
+          "SELECT key FROM blueprints WHERE id = ? AND (tenant = ? OR visibility = 'global')",
+          {id, tenant}),
+      "blueprint", id);
 }
 
 Plan TopologyRows::outline() const {

@@ -15,13 +15,13 @@ std::string issue_token(Accounts& accounts, TokenRecord& token) {
   return "ctok-" + token.id + "-" + secret;
 }
 
-std::optional<std::string> user_of_token(const Accounts& accounts, const std::string& text) {
+std::optional<TokenRecord> valid_token(const Accounts& accounts, const std::string& text) {
   const Strings parts = split(text, "-");
   if (parts.size() != 3 || parts[0] != "ctok") return std::nullopt;
-  const auto token = accounts.find_token(parts[1]);
+  auto token = accounts.find_token(parts[1]);
   if (!token || !same_secret(token->secret_hash, sha256_hex(parts[2]))) return std::nullopt;
   if (token->expires_at && *token->expires_at <= current_time()) return std::nullopt;
-  return token->user;
+  return token;
 }
 
 }  // namespace tutti::api

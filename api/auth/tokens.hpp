@@ -13,8 +13,8 @@ namespace tutti::api {
 /// Gives `token` an id and a secret, stores it, and returns the text that its user must send.
 [[nodiscard]] std::string issue_token(Accounts& accounts, TokenRecord& token);
 
-/// Whose it is; nothing if it is malformed, unknown, wrong or expired.
-[[nodiscard]] std::optional<std::string> user_of_token(const Accounts& accounts,
-                                                       const std::string& text);
+/// Nothing if it is malformed, unknown, wrong or expired.
+[[nodiscard]] std::optional<TokenRecord> valid_token(const Accounts& accounts,
+                                                     const std::string& text);
 
 }  // namespace tutti::api

@@ -13,6 +13,6 @@ Tokens:
     GET /tokens/{id}: {summary: Read a token, returns: Token}
     POST /tokens:
       summary: Make a token
-      body: {description: string, expiration_date: string}
+      body: {description: string, expiration_date: string, username: string Only from a sys_admin}
       returns: Token
     DELETE /tokens/{id}: {summary: Revoke a token, status: 204}

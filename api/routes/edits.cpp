@@ -13,8 +13,6 @@ namespace {
 
 constexpr const char* illegal_action = "illegal_action_error";
 
-
-
 /// A label that stays keeps who made it, and when.
 void replace_labels(std::vector<Label>& labels, std::vector<Label> wanted) {
   for (Label& label : wanted) {

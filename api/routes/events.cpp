@@ -54,8 +54,8 @@ void add_event_routes(http::Router& router, Manager& manager) {
       query.ranges.push_back({"sequence", std::to_string(*seen + 1)});
       if (query.sort.empty()) query.sort.push_back({"sequence"});
     }
-    return http::list_response(call, query, manager.store.history.events(call.caller.reach(), query),
-                               show);
+    return http::list_response(call, query,
+                               manager.store.history.events(call.caller.reach(), query), show);
   });
 }
 

@@ -53,11 +53,6 @@ void add_manager_routes(http::Router& router, Manager& manager) {
   add_constant("/version", show_version());
   add_constant("/provider/context",
                Map{{"id", "CONTEXT"}, {"name", "provider"}, {"context", Map{}}});
-  add_constant("/maintenance", Map{{"status", "deactivated"},
-                                   {"activated_at", ""},
-                                   {"activation_requested_at", ""},
-                                   {"requested_by", ""},
-                                   {"remaining_executions", nullptr}});
 
   // Empty lists tell Cloudify's command line that this is no cluster.
   for (const char* path : {"/managers", "/brokers", "/db-nodes"}) {

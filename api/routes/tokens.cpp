@@ -17,33 +17,42 @@ struct ShowToken {
     return {{"id", token.id},
             {"value", "ctok-" + token.id + "-********"},
             {"username", token.user},
-            {"role", user ? Value{user->role} : Value{}},
+            {"role", user ? Value{user->system_role()} : Value{}},
             {"description", or_null(token.description)},
             {"created_at", show_time(token.created_at)},
             {"expiration_date", show_time(token.expires_at)},
-            {"last_used", nullptr}};
+            {"last_used", show_time(token.last_used)}};
   }
 };
 
+bool may_manage(const Caller& caller, const std::string& owner) {
+  return caller.user == owner || caller.role == Role::sys_admin;
+}
+
 TokenRecord named_token(const Accounts& accounts, const Call& call) {
   const auto token = accounts.find_token(call.id);
-  if (!token || token->user != call.caller.user) throw not_found("token", call.id);
+  if (!token || !may_manage(call.caller, token->user)) throw not_found("token", call.id);
   return *token;
 }
 
 http::Response create(Accounts& accounts, const Call& call) {
   const http::Fields body = call.body();
-  TokenRecord token{.user = call.caller.user,
+  TokenRecord token{.user = body.text("username").value_or(call.caller.user),
                     .description = body.text("description").value_or(""),
                     .created_at = current_time(),
                     .expires_at = body.time("expiration_date")};
+  if (!may_manage(call.caller, token.user)) {
+    throw Error{Error::Kind::forbidden, "only a sys_admin may make a token for another user"};
+  }
   if (token.expires_at && *token.expires_at <= token.created_at) {
     throw invalid("'expiration_date' must be in the future");
   }
   const std::string value = issue_token(accounts, token);
   Map fields = ShowToken{accounts}(token, http::Selection{call});
   fields.set("value", value);
-  return http::json_response(std::move(fields));
+  http::Response response = http::json_response(std::move(fields));
+  response.headers.set("cache-control", "no-store");
+  return response;
 }
 
 }  // namespace
@@ -52,7 +61,7 @@ void add_token_routes(http::Router& router, Manager& manager) {
   Accounts& accounts = manager.store.accounts;
   router.add("GET", "/tokens", [&](const Call& call) {
     ListQuery query = http::list_query(call);
-    query.filters.set("username", {call.caller.user});
+    if (call.caller.role != Role::sys_admin) query.filters.set("username", {call.caller.user});
     return http::list_response(call, query, accounts.list_tokens(query), ShowToken{accounts});
   });
   router.add("GET", "/tokens/{id}", [&](const Call& call) {

@@ -173,8 +173,8 @@ std::vector<Key> Listing::keys(Transaction& transaction, const Reach& reach,
   return keys;
 }
 
-std::int64_t Listing::run(Transaction& transaction, const Reach& reach,
-                          const ListQuery& query, const Transaction::RowHandler& on_row) const {
+std::int64_t Listing::run(Transaction& transaction, const Reach& reach, const ListQuery& query,
+                          const Transaction::RowHandler& on_row) const {
   Conditions conditions;
   if (!owned.empty()) conditions.add_reach(reach.condition(owned));
   if (!condition.empty()) conditions.add(std::string{condition});

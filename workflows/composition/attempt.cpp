@@ -16,7 +16,8 @@ Attempt::Attempt(Manager& own_manager, OperationContext& own_context)
     : manager{own_manager},
       context{own_context},
       instance{context.instance()},
-      caller{Caller::acting_as(manager.store.accounts, context.execution().created_by, context.execution().tenant)},
+      caller{Caller::acting_as(manager.store.accounts, context.execution().created_by,
+                               context.execution().tenant)},
       execution{manager.store.executions.get(caller.tenant, context.execution().id)} {
   const Value client = setting("client");
   const bool is_here = contains(Strings{"", "localhost", "127.0.0.1"}, text_or(client["host"]));
@@ -32,7 +33,8 @@ Value Attempt::setting(std::string_view name) const {
 }
 
 std::optional<DeploymentRecord> Attempt::recorded_deployment() const {
-  return manager.store.deployments.find(caller.reach(), text_or(instance.runtime_properties().get("deployment")["id"]));
+  return manager.store.deployments.find(
+      caller.reach(), text_or(instance.runtime_properties().get("deployment")["id"]));
 }
 
 void Attempt::record_deployment(const std::string& id) {

@@ -88,7 +88,8 @@ Map for_child_uninstall(const ExecutionRecord& parent, Map parameters) {
 }
 
 Outcome uninstall_children(Manager& manager, OperationContext& context) {
-  const Caller caller = Caller::acting_as(manager.store.accounts, context.execution().created_by, context.execution().tenant);
+  const Caller caller = Caller::acting_as(manager.store.accounts, context.execution().created_by,
+                                          context.execution().tenant);
   const ExecutionRecord own = manager.store.executions.get(caller.tenant, context.execution().id);
   const DeploymentRecord head = manager.store.deployments.get(caller.tenant, own.deployment_id);
   const Map parameters = for_child_uninstall(own, {{family_parameter, head.id}});

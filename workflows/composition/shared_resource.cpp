@@ -19,9 +19,9 @@ std::string configured_id(const Attempt& attempt) {
 
 DeploymentRecord deployment_of(const Attempt& attempt) {
   const auto connected = attempt.recorded_deployment();
-  return connected
-             ? *connected
-             : attempt.manager.store.deployments.get(attempt.caller.reach(), configured_id(attempt));
+  return connected ? *connected
+                   : attempt.manager.store.deployments.get(attempt.caller.reach(),
+                                                           configured_id(attempt));
 }
 
 bool has_type(const DeploymentRecord& deployment, std::string_view type) {

@@ -97,7 +97,8 @@ void supply_secrets(Attempt& attempt) {
       attempt.instance.change_runtime_property({supplied_secrets}, ours);
       attempt.context.checkpoint();
     }
-    secrets.put({name, attempt.caller.ownership(), python_str(value), false, current_time()}, may_replace(attempt, name));
+    secrets.put({name, attempt.caller.ownership(), python_str(value), false, current_time()},
+                may_replace(attempt, name));
   }
 }
 

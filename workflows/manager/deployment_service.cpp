@@ -32,7 +32,9 @@ Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
 
 DeploymentRecord parent_named(const Store& store, const DeploymentRecord& child,
                               const std::string& id) {
-  std::optional<DeploymentRecord> parent = store.deployments.find(Caller::acting_as(store.accounts, child.ownership.created_by, child.ownership.tenant).reach(), id);
+  std::optional<DeploymentRecord> parent = store.deployments.find(
+      Caller::acting_as(store.accounts, child.ownership.created_by, child.ownership.tenant).reach(),
+      id);
   if (!parent) {
     throw Error{Error::Kind::not_found, not_found("parent deployment", id).what(),
                 "deployment_parent_not_found_error"};

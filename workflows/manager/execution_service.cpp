@@ -113,7 +113,8 @@ ExecutionRecord ExecutionService::submit(const Caller& caller, const DeploymentR
   execution.blueprint_id = deployment.blueprint_id;
   execution.settings = options.settings;
   execution.parent = options.parent;
-  execution = store_.executions.submit(execution, options.when_busy, memo, caller.ignores_maintenance);
+  execution =
+      store_.executions.submit(execution, options.when_busy, memo, caller.ignores_maintenance);
   dispatcher_.attend(execution.key);
   return execution;
 }

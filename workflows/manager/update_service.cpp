@@ -63,7 +63,10 @@ UpdateService::Prepared UpdateService::prepare(const Caller& caller,
   DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
   const std::string blueprint_id = request.blueprint_id.value_or(deployment.blueprint_id);
   // Whoever may update a deployment may keep it on its blueprint, even a private one.
-  const BlueprintRecord blueprint = store_.blueprints.get(blueprint_id == deployment.blueprint_id ? Reach{caller.tenant}.with_globals() : caller.usable(), blueprint_id);
+  const BlueprintRecord blueprint = store_.blueprints.get(blueprint_id == deployment.blueprint_id
+                                                              ? Reach{caller.tenant}.with_globals()
+                                                              : caller.usable(),
+                                                          blueprint_id);
   Topology current = store_.deployments.topology(deployment.key);
   Plan target = store_.blueprints.plan(blueprint.key);
   const Map inputs = merged_inputs(current.plan(), target, request.inputs);

@@ -75,8 +75,8 @@ class AttemptContext final : public OperationContext {
         environment_{surroundings.store, stage_.deployment,
                      [this](const std::string& secret) { stage_.masker->hide(secret); }},
         instances_{stage_.topology, environment_} {
- environment_.act_as(execution_.created_by);
-}
+    environment_.act_as(execution_.created_by);
+  }
 
   Outcome run() {
     if (task_.kind != Task::Kind::operation) {

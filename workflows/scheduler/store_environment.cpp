@@ -17,7 +17,9 @@ StoreEnvironment::StoreEnvironment(Store& store, DeploymentRecord deployment,
 
 const Reach& StoreEnvironment::reach() {
   if (!reach_) {
-    reach_ = Caller::acting_as(store_.accounts, reader_ ? reader_->user : user_, deployment_.ownership.tenant).usable();
+    reach_ = Caller::acting_as(store_.accounts, reader_ ? reader_->user : user_,
+                               deployment_.ownership.tenant)
+                 .usable();
   }
   return *reach_;
 }
