@@ -6,8 +6,11 @@
 
 #include "core/text.hpp"
 #include "engine/deploy/constraints.hpp"
+#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/refusal.hpp"
+#include "engine/deploy/requirements.hpp"
 #include "engine/deploy/resolve.hpp"
+#include "engine/deploy/schema.hpp"
 #include "engine/functions/evaluator.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/functions/plan_values.hpp"
@@ -57,6 +60,7 @@ NameProblems check_names(const Parameters& declared, const Map& given, const Str
 /// An input's own default or, failing that, the one that its data type's fields add up to.
 std::optional<Value> default_of(const Parameter& input, const Plan& plan) {
   if (input.default_value && !input.default_value->is_null()) return input.default_value;
+  if (input.schema) return std::nullopt;
   Value fields = Map{};
   if (!conform(fields, input, plan.data_types, "").empty() || !fields.truthy()) return std::nullopt;
   return fields;
@@ -99,6 +103,13 @@ void check_objects(const Value& value, const Parameter& input, const std::string
   }
 }
 
+/// Text will do for any type, since a command line or a form has nothing else.
+Problems check_given(Value& value, const ValueSchema& schema, const Plan& plan,
+                     const std::string& subject) {
+  if (value.is_string()) value = value_from_tosca_text(value.as_string(), schema, plan);
+  return check_schema(value, schema, plan, subject);
+}
+
 enum class IfAbsent { refuse, ignore };
 
 /// Sets `plan.input_values`.
@@ -126,6 +137,10 @@ void take_inputs(Plan& plan, const Map& given, IfAbsent if_absent, const BindOpt
     // An update passes the earlier values again, with null for optional ones that were left out.
     if (value.is_null() && !declared.required) continue;
     const std::string subject = fmt::format("input '{}'", name);
+    if (declared.schema) {
+      refusal.add_all(check_given(value, *declared.schema, plan, subject), "constraint_error");
+      continue;
+    }
     const Problems mistyped = conform(value, declared, plan.data_types, subject);
     refusal.add_all(mistyped, "deployment_creation_error");
     if (!mistyped.empty()) continue;
@@ -147,11 +162,15 @@ Value converted(const Value& value, const std::string& type) {
 
 Plan bind_inputs(Plan plan, const Map& inputs, const BindOptions& options) {
   Refusal refusal;
+  for (const std::string& obstacle : plan.obstacles) refusal.add(obstacle);
   take_inputs(plan, inputs, IfAbsent::refuse, options, refusal);
   refusal.throw_if_any();
 
   plan.runtime_only_evaluation = options.runtime_only_evaluation;
+  fulfil_requirements(plan, refusal);
+  refusal.throw_if_any();
   resolve_calls(plan, refusal);
+  if (refusal.reasons().empty()) check_declared(plan, refusal);
   for (const std::string& secret :
        options.secret_exists ? named_in_calls(plan, "get_secret") : Strings{}) {
     if (options.secret_exists(secret)) continue;
@@ -164,7 +183,10 @@ Plan bind_inputs(Plan plan, const Map& inputs, const BindOptions& options) {
 }
 
 Diagnostics check_inputs(const Plan& plan, const Map& inputs) {
-  Plan declarations{.inputs = plan.inputs, .data_types = plan.data_types};
+  Plan declarations{.dialect = plan.dialect,
+                    .inputs = plan.inputs,
+                    .data_types = plan.data_types,
+                    .value_types = plan.value_types};
   Refusal refusal;
   take_inputs(declarations, inputs, IfAbsent::ignore, {}, refusal);
   return refusal.reasons();
@@ -181,6 +203,10 @@ Map bind_parameters(const Plan& plan, const Workflow& workflow, const Map& given
       Value& value = values.set(name, converted(*supplied, declared.type));
       if (value.is_null() && (!declared.required || declared.default_value == value)) continue;
       const std::string subject = fmt::format("parameter '{}'", name);
+      if (declared.schema) {
+        refusal.add_all(check_given(value, *declared.schema, plan, subject), bad_parameters);
+        continue;
+      }
       const Parameter parameter =
           with_known_constraints(declared, plan, subject, refusal, bad_parameters);
       const Problems mistyped = conform(value, parameter, plan.data_types, subject);

@@ -7,8 +7,10 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/incumbents.hpp"
 #include "engine/deploy/layout.hpp"
+#include "engine/deploy/matching.hpp"
 
 namespace tutti {
 namespace {
@@ -112,6 +114,7 @@ class Expansion {
     const Unit::Wiring& wiring = unit.wirings[relationship];
     const std::vector<Place>& targets = places_[wiring.target];
     if (sources.empty() || targets.empty()) return;
+    if (is_selective(unit.node->relationships[relationship])) return;
     if (wiring.to_one) {
       const std::string& target =
           one_of(targets, *unit.node, unit.node->relationships[relationship]);
@@ -160,7 +163,10 @@ std::vector<Instance> expand(const Plan& plan, const SuffixSource& suffix) {
 
 std::vector<Instance> reexpand(const Plan& plan, const Topology& current, const RemovalHints& hints,
                                const SuffixSource& suffix) {
-  return Expansion{plan, current, hints, suffix}.run();
+  std::vector<Instance> instances = Expansion{plan, current, hints, suffix}.run();
+  match_instances(plan, current, instances);
+  check_declared(plan, instances);
+  return instances;
 }
 
 }  // namespace tutti

@@ -93,6 +93,7 @@ void Incumbents::enqueue(const Instance& instance, bool in_same_groups) {
 void Incumbents::note_choices(const Instance& instance) {
   for (const Link& link : instance.links) {
     const Relationship& relationship = current_.relationship_of(instance, link);
+    if (relationship.hosted && !relationship.contained) depended_on_.insert(link.target);
     const Value& type = relationship.properties.get("connection_type");
     if (relationship.contained || !type.is_string() || type.as_string() != "all_to_one") continue;
     std::string& chosen = chosen_targets_[key_of(current_.node_of(instance), relationship)];
@@ -130,7 +131,8 @@ Strings Incumbents::take(const Unit& unit, const std::string& parent,
   return ids;
 }
 
-// The newest go first, but the target of an all_to_one relationship is spared if it can be.
+// The newest go first, but the target of an all_to_one relationship, or a host of
+// something that stays, is spared if it can be.
 void Incumbents::shorten(Strings& ids, const Unit& unit) {
   candidates_.insert(ids.begin(), ids.end());
   for (const std::string& id : ids) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/matching.hpp"
 #include "engine/deploy/refusal.hpp"
 
 namespace tutti {
@@ -35,8 +36,21 @@ class Planner {
   void add_unit(const std::string& name, const Node* node, const InstanceCount& count) {
     const std::int64_t each = count.current.as_integer();
     if (each < 0) refusal_.add(fmt::format("'{}' cannot have {} instances", name, each));
+    if (!plan_.lifecycle.empty()) check_bounds(name, count);
     positions_.set(name, units_.size());
     units_.push_back({.name = name, .node = node, .each = static_cast<std::size_t>(each)});
+  }
+
+  /// Cloudify's bounds are only advice.
+  void check_bounds(const std::string& name, const InstanceCount& count) {
+    const std::int64_t each = count.current.as_integer();
+    const bool too_few = each < count.minimum.as_integer();
+    if (!too_few && (count.maximum == Value{-1} || each <= count.maximum.as_integer())) return;
+    refusal_.add(fmt::format("'{}' cannot have {}: its {} is {}", name,
+                             count_of(static_cast<std::size_t>(each), "instance"),
+                             too_few ? "min_instances" : "max_instances",
+                             (too_few ? count.minimum : count.maximum).as_integer()),
+                 "that is a property of its capability 'scalable'");
   }
 
   [[nodiscard]] Position container_of(const Node& node) const {
@@ -124,7 +138,7 @@ class Planner {
         wiring.parts = group ? units_[*group].total : 1;
         wiring.to_one = is_to_one(unit, relationship, targets > 0 ? group : std::nullopt);
       }
-      if (unit.total > 0)
+      if (unit.total > 0 && !is_selective(relationship))
         add_links(unit, unit.total * (wiring.to_one ? 1 : targets / wiring.parts));
       unit.wirings.push_back(wiring);
     }

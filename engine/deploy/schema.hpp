@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/value.hpp"
@@ -26,6 +27,10 @@ namespace tutti {
 /// What is wrong with a schema's own clauses, whatever the value: a bad pattern, or a bound that is
 /// not of the type. A path is a position in `schema.validations`.
 [[nodiscard]] Problems check_validations(const ValueSchema& schema, const Plan& plan);
+
+/// What a command line or a map's key means by `text`. What does not fit stays text.
+[[nodiscard]] Value value_from_tosca_text(const std::string& text, const ValueSchema& schema,
+                                          const Plan& plan);
 
 /// Gives the result of a call that reads the template or the deployment, or nothing if unknown.
 using CallReader = std::function<std::optional<Value>(const Call&)>;

@@ -9,68 +9,10 @@
 #include "engine/functions/bodies.hpp"
 #include "engine/functions/evaluator.hpp"
 #include "engine/functions/key_path.hpp"
+#include "engine/functions/look_up.hpp"
 
 namespace tutti::intrinsic {
 namespace {
-
-Error with_hint(const std::string& message, const std::string& hint) {
-  return invalid(hint.empty() ? message : fmt::format("{} ({})", message, hint));
-}
-
-enum class IfMissing { fail, null };
-
-/// What is at `path` in an input or a property called `name`. Only the part that is asked for is
-/// evaluated, so one key of a property may refer to another.
-Evaluated look_up(Evaluator& evaluator, const Parties& parties, const Value& root,
-                  const std::string& name, KeyPath path, IfMissing if_missing) {
-  auto [reached, steps] = descend(root, path, true);
-  Value value;
-  if (steps == path.size() || is_call(*reached)) {
-    value = evaluator.follow(*reached, path_text(name, path.first(steps)), parties);
-    if (steps == path.size()) return value;
-    const Descent rest = descend(value, path.subspan(steps), !evaluator.at_run_time());
-    reached = rest.reached;
-    steps += rest.steps;
-    if (steps == path.size()) return *reached;
-    if (evaluator.is_pending(*reached)) return std::nullopt;
-  }
-  if (if_missing == IfMissing::null) return Value{};
-  throw with_hint(fmt::format("'{}' {}", path_text(name, path.first(steps)),
-                              why_missing(*reached, path[steps])),
-                  evaluator.at_run_time() ? "" : suggest_key(*reached, path[steps]));
-}
-
-/// The one instance of `node` that `caller` links to, if there is just one.
-const Instance* linked_instance(const Topology& topology, const Instance& caller,
-                                const std::string& node) {
-  const std::string* found = nullptr;
-  const auto& relationships = topology.node_of(caller).relationships;
-  for (const Link& link : caller.links) {
-    if (relationships.at(link.relationship).target != node) continue;
-    if (found != nullptr && *found != link.target) return nullptr;
-    found = &link.target;
-  }
-  return found != nullptr ? topology.find(*found) : nullptr;
-}
-
-/// Which instance of `node` is meant in `parties`: the only one, the caller itself, the one it
-/// links to, or the only one in a container or group instance around it.
-const Instance* nearest_instance(const Topology& topology, const Parties& parties,
-                                 const std::string& node) {
-  if (const Instance* only = topology.only_instance_of(node)) return only;
-  const auto callers = {parties.self.instance, parties.source.instance, parties.target.instance};
-  for (const Instance* caller : callers) {
-    if (caller != nullptr && caller->node == node) return caller;
-  }
-  for (const Instance* caller : callers) {
-    if (caller == nullptr) continue;
-    if (const Instance* linked = linked_instance(topology, *caller, node)) return linked;
-    for (const std::string& id : topology.lineage_of(*caller)) {
-      if (const Instance* neighbour = topology.only_instance_of(node, id)) return neighbour;
-    }
-  }
-  return nullptr;
-}
 
 /// What a call's first argument stands for.
 Party party_of(const Invocation& call) {

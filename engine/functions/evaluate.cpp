@@ -5,7 +5,6 @@
 #include "engine/functions/evaluator.hpp"
 
 namespace tutti {
-namespace {
 
 Parties parties_of(const Scope& scope, const Topology& topology) {
   const auto party = [&](const std::string& id) {
@@ -13,10 +12,12 @@ Parties parties_of(const Scope& scope, const Topology& topology) {
     const Instance& instance = topology.at(id);
     return Party{&topology.node_of(instance), &instance};
   };
-  return {party(scope.self), party(scope.source), party(scope.target)};
+  Parties parties{party(scope.self), party(scope.source), party(scope.target)};
+  if (scope.relationship && parties.source.node != nullptr) {
+    parties.relationship = &parties.source.node->relationships.at(*scope.relationship);
+  }
+  return parties;
 }
-
-}  // namespace
 
 Value evaluate(const Value& value, const Topology& topology, const Scope& scope,
                Environment& environment) {

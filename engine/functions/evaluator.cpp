@@ -142,7 +142,7 @@ Value Evaluator::apply(const Call& call, const Value& type, const Parties& parti
     throw;
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::unavailable) throw;
-    throw CallFailed{fmt::format("{}: {}", call.name, error.what())};
+    throw CallFailed{fmt::format("{}: {}", call.function.shown_name(), error.what())};
   }
   Map postponed;
   postponed[call.name] = std::move(arguments);
@@ -159,7 +159,7 @@ Evaluated Evaluator::invoke(const Call& call, const Value& arguments, const Valu
   const List& listed = arguments.is_list() ? arguments.as_list() : alone;
   if (!at_run_time()) {
     if (call.function.timing == Timing::run) return std::nullopt;
-    if (std::any_of(listed.begin(), listed.end(), is_call)) {
+    if (call.function.timing != Timing::piecemeal && std::ranges::any_of(listed, is_call)) {
       if (call.function.timing == Timing::earliest) return std::nullopt;
       throw invalid(
           "an argument is not known until run time; create the deployment with "

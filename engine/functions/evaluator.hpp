@@ -45,10 +45,20 @@ struct Parties {
   Party self;
   Party source;
   Party target;
+  const Relationship* relationship = nullptr;  ///< From `source` to `target`: TOSCA's SELF.
+
+  // In a validation clause: what `$value` is, and the name of its type.
+  const Value* value = nullptr;
+  std::string_view value_type;
 
   /// Nothing for any other word.
   [[nodiscard]] const Party* find(std::string_view keyword) const;
 };
+
+struct Scope;
+
+/// Throws Error for an instance that the topology lacks.
+[[nodiscard]] Parties parties_of(const Scope& scope, const Topology& topology);
 
 /// Where a keyword that Parties knows may be used, as a message for one that is used elsewhere.
 [[nodiscard]] std::string misplaced(std::string_view keyword);

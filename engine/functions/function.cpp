@@ -8,6 +8,8 @@
 #include "core/text.hpp"
 #include "engine/functions/bodies.hpp"
 #include "engine/functions/call.hpp"
+#include "engine/functions/tosca/functions.hpp"
+#include "engine/model/tosca.hpp"
 
 namespace tutti {
 namespace {
@@ -76,6 +78,12 @@ std::string_view misfit(Argument expected, const Value& value, bool calls_pass) 
       return value.is_string() ? "" : "a string";
     case Argument::map:
       return value.is_map() ? "" : "a map";
+    case Argument::list:
+      return value.is_list() ? "" : "a list";
+    case Argument::boolean:
+      return value.is_bool() ? "" : "true or false";
+    case Argument::nothing:
+      return "left out";
     case Argument::key:
       return is_key ? "" : "a name or an index";
     case Argument::keys:
@@ -105,7 +113,7 @@ std::optional<Problem> check_list(const Function& function, const List& items, b
     return Problem{.path = {position},
                    .message = fmt::format("argument {} must be {}, not {}", position + 1, wanted,
                                           describe(items[position].kind())),
-                   .hint = fmt::format("{} takes {}", function.name, function.usage)};
+                   .hint = fmt::format("{} takes {}", function.shown_name(), function.usage)};
   }
   return function.further_check != nullptr ? function.further_check(items) : std::nullopt;
 }
@@ -118,7 +126,8 @@ const std::vector<Function>& all_functions() {
 }
 
 const Function* find_function(std::string_view name) {
-  for (const Function& function : all_functions()) {
+  const bool is_tosca = name.starts_with(tosca_function_prefix);
+  for (const Function& function : is_tosca ? tosca_functions() : all_functions()) {
     if (function.name == name) return &function;
   }
   return nullptr;

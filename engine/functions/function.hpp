@@ -27,15 +27,19 @@ struct Invocation {
 using Evaluated = std::optional<Value>;
 
 enum class Timing {
-  deploy,    ///< When the deployment is created. Its arguments must be known by then.
-  earliest,  ///< As soon as its arguments are known.
-  run,       ///< Whenever the value is needed.
+  deploy,     ///< When the deployment is created. Its arguments must be known by then.
+  earliest,   ///< As soon as its arguments are known.
+  piecemeal,  ///< The same, but its body is also tried while some of them are not.
+  run,        ///< Whenever the value is needed.
 };
 
 enum class Argument {
   anything,
   text,
   map,
+  list,
+  boolean,
+  nothing,           ///< For a function that takes an empty list.
   key,               ///< A name or an index.
   keys,              ///< A key, or a list of them.
   index,             ///< An integer, or digits.
@@ -59,8 +63,12 @@ struct Function {
   std::optional<Problem> (*further_check)(const List& arguments) = nullptr;
   bool names_node = false;  ///< The first argument is a node, SELF, SOURCE or TARGET.
   std::string_view since = "cloudify_dsl_1_0";
+
+  /// As a template spells it.
+  [[nodiscard]] std::string_view shown_name() const { return name.substr(name.find('.') + 1); }
 };
 
+/// Cloudify's. find_function also knows TOSCA's.
 [[nodiscard]] const std::vector<Function>& all_functions();
 [[nodiscard]] const Function* find_function(std::string_view name);
 

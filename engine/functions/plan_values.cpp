@@ -29,11 +29,24 @@ void visit_count(const InstanceCount& count, const Site& site, const Visit& visi
 
 void visit_all_but_properties(const Plan& plan, const Node& node, const Visit& visit) {
   const Parties own{.self = {&node}};
+  visit_each(node.attributes, {ordinary, own, "attribute"}, visit);
+  for (const auto& [name, capability] : node.capabilities) {
+    visit_each(capability.properties, {ordinary, own, "capability property"}, visit);
+    visit_each(capability.attributes, {ordinary, own, "capability attribute"}, visit);
+  }
+  for (const auto& [name, artifact] : node.artifacts) {
+    visit_each(artifact.properties, {ordinary, own, "artifact property"}, visit);
+  }
   visit_count(node.count, {setting, own, "the instance count"}, visit);
   visit_operations(node.operations, own, visit);
   for (const Relationship& relationship : node.relationships) {
-    const Parties ends{.source = {&node}, .target = {plan.nodes.find(relationship.target)}};
-    visit_each(relationship.properties, {relationship_property, ends, "property"}, visit);
+    const Parties ends{.source = {&node},
+                       .target = {plan.nodes.find(relationship.target)},
+                       .relationship = &relationship};
+    const Site::Kind kind = relationship.name.empty() ? relationship_property : ordinary;
+    visit_each(relationship.properties, {kind, ends, "property"}, visit);
+    visit_each(relationship.capability_properties, {ordinary, ends, "capability property"}, visit);
+    visit_each(relationship.attributes, {ordinary, ends, "attribute"}, visit);
     visit_operations(relationship.source_operations, ends, visit);
     visit_operations(relationship.target_operations, ends, visit);
   }

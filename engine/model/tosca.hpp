@@ -35,6 +35,9 @@ namespace tutti {
 
 inline constexpr std::string_view tosca_function_prefix = "tosca.";
 
+/// Before its name, the task of a workflow that consists of steps.
+inline constexpr std::string_view steps_task_prefix = "tutti.steps.";
+
 /// `name` has no `$`. An argument that is no list becomes the only item of one.
 [[nodiscard]] Value tosca_call(std::string_view name, Value arguments = List{});
 

@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "embedded/tosca_workflows.hpp"
+#include "engine/deploy/hosting.hpp"
+#include "engine/functions/plan_values.hpp"
+#include "engine/functions/tosca/operation.hpp"
+#include "engine/functions/tosca/scalars.hpp"
+#include "engine/model/plan_codec.hpp"
+#include "engine/model/tosca.hpp"
+#include "engine/yaml/read_value.hpp"
+
+namespace tutti {
+namespace {
+
+/// By its last name, because 2.0 has no normative types and each profile brings its own.
+bool derives_from(const Strings& hierarchy, std::string_view name) {
+  return std::ranges::any_of(hierarchy, [&](std::string_view type) {
+    return type.substr(type.find_last_of(".:") + 1) == name;
+  });
+}
+
+/// The file's type decides, and else its extension. Anything else is run as a program.
+const char* task_of(const Artifact& artifact) {
+  for (const std::string& type :
+       Strings{artifact.type_hierarchy.rbegin(), artifact.type_hierarchy.rend()}) {
+    const std::string name = ascii_lower(type);
+    if (contains(name, "ansible") || contains(name, "playbook")) return "artifact.ansible";
+    if (name.ends_with("python")) return "artifact.python";
+    if (name.ends_with("bash")) return "artifact.bash";
+  }
+  const std::string extension =
+      ascii_lower(Path{ArtifactUse{&artifact}.path()}.extension().native());
+  if (extension == ".yaml" || extension == ".yml") return "artifact.ansible";
+  return extension == ".py" ? "artifact.python" : "artifact.bash";
+}
+
+void choose_executors(Operations& operations) {
+  for (auto& [name, operation] : operations) {
+    operation.executor = operation.host == "ORCHESTRATOR" ? "central_deployment_agent" : "auto";
+    if (!operation.task.empty() || operation.artifacts.empty()) continue;
+    operation.plugin = "tosca";
+    operation.task = task_of(operation.artifacts.front());
+    // TOSCA knows no retries, and a script written for it may not bear a second run.
+    if (!operation.max_retries) operation.max_retries = 0;
+  }
+  operations.erase_if([](const auto& entry) { return entry.second.task.empty(); });
+}
+
+bool belongs_to_target(const std::string& name, const Operation& operation) {
+  if (operation.host == "SOURCE" || operation.host == "TARGET") return operation.host == "TARGET";
+  return name.ends_with("_configure_target") || name.ends_with(".add_source") ||
+         name.ends_with(".remove_source");
+}
+
+void choose_sides(Relationship& relationship) {
+  choose_executors(relationship.source_operations);
+  for (auto& [name, operation] : std::exchange(relationship.source_operations, {})) {
+    (belongs_to_target(name, operation) ? relationship.target_operations
+                                        : relationship.source_operations)
+        .set(name, std::move(operation));
+  }
+}
+
+void name_briefly(Node& node) {
+  OrderedMap<int> uses;
+  for (const std::string& name : node.operations.keys()) {
+    const std::string last = name.substr(name.rfind('.') + 1);
+    if (++uses[last] == 1) {
+      node.short_operation_names.set(last, name);
+    } else {
+      node.short_operation_names.erase(last);
+    }
+  }
+}
+
+void count_by_capability(Node& node) {
+  for (const auto& [name, capability] : node.capabilities) {
+    if (!derives_from(capability.type_hierarchy, "Scalable")) continue;
+    const auto take = [&properties = capability.properties](const char* property, Value& count) {
+      if (!properties.get(property).is_null()) count = properties.at(property);
+    };
+    if (node.count.current != Value{1}) return;
+    take("min_instances", node.count.minimum);
+    take("max_instances", node.count.maximum);
+    take("min_instances", node.count.current);
+    take("default_instances", node.count.current);
+    // A template that asks for more than the type's default of 1 at most has not meant that limit.
+    if (node.count.maximum == Value{1} && node.count.current != Value{1}) node.count.maximum = -1;
+  }
+}
+
+void for_each_operations(Node& node, const std::function<void(Operations&)>& visit) {
+  const auto both_sides = [&](Relationship& relationship) {
+    visit(relationship.source_operations);
+    visit(relationship.target_operations);
+  };
+  visit(node.operations);
+  for (Relationship& relationship : node.relationships) both_sides(relationship);
+  for (OpenRequirement& open : node.open_requirements) both_sides(open.relationship);
+}
+
+/// A script has many variables, and only those that something reads are kept as its outputs.
+void expect_outputs_read(Plan& plan) {
+  OrderedMap<Strings> read;
+  const std::function<void(const Call&)> note = [&read](const Call& call) {
+    if (call.name != "tosca.get_operation_output" || !call.arguments.is_list()) return;
+    const List& words = call.arguments.as_list();
+    if (words.size() != 4 || !std::ranges::all_of(words, &Value::is_string)) return;
+    read[operation_name(words[1].as_string(), words[2].as_string())].push_back(
+        words[3].as_string());
+  };
+  for_each_value(plan, [&](const Value& value, const Site&) { for_each_call(value, note); });
+  const auto note_inputs = [&](const auto& having_inputs) {
+    for (const auto& input : having_inputs.inputs) for_each_call(input.second, note);
+  };
+  for (const auto& workflow : plan.workflows) {
+    for (const auto& step : workflow.second.steps) {
+      std::ranges::for_each(step.second.activities, note_inputs);
+    }
+  }
+  for (auto& entry : plan.nodes) {
+    for_each_operations(entry.second, [&](Operations& operations) {
+      for (const auto& operation : operations) note_inputs(operation.second);
+    });
+  }
+  for (auto& entry : plan.nodes) {
+    for_each_operations(entry.second, [&](Operations& operations) {
+      for (auto& [name, operation] : operations) {
+        for (const std::string& output : read.get(name))
+          static_cast<void>(operation.outputs[output]);
+      }
+    });
+  }
+}
+
+void add_workflows(Plan& plan) {
+  static const Plan built_in =
+      decode_plan(read_yaml_value(embedded::tosca_workflows(), "tosca_workflows.yaml"));
+  for (auto& [name, workflow] : plan.workflows) {
+    if (workflow.task.empty()) workflow.task = std::string{steps_task_prefix} + name;
+  }
+  for (const auto& [ours, theirs] : {std::pair{"install", "deploy"}, {"uninstall", "undeploy"}}) {
+    const Workflow* own = plan.workflows.find(theirs);
+    if (own == nullptr) own = plan.workflows.find(ours);
+    Workflow workflow = own != nullptr ? *own : built_in.workflows.at(ours);
+    // Its name tells the manager that it uninstalls.
+    if (own != nullptr && !plan.workflows.contains(ours)) {
+      workflow.task = std::string{steps_task_prefix} + ours;
+    }
+    workflow.availability_rules = built_in.workflows.at(ours).availability_rules;
+    for (const char* name : {ours, theirs}) {
+      if (!plan.workflows.contains(name)) plan.workflows.set(name, workflow);
+    }
+  }
+  for (const auto& [name, workflow] : built_in.workflows) {
+    if (!plan.workflows.contains(name)) plan.workflows.set(name, workflow);
+  }
+}
+
+}  // namespace
+
+void find_hosts(Plan& plan) {
+  OrderedMap<std::string> below;
+  for (auto& [name, node] : plan.nodes) {
+    for (Relationship& relationship : node.relationships) {
+      relationship.hosted =
+          !below.contains(name) && derives_from(relationship.type_hierarchy, "HostedOn");
+      relationship.contained = relationship.hosted && !has_strict_values(plan);
+      if (relationship.hosted) below.set(name, relationship.target);
+    }
+  }
+  for (auto& [name, node] : plan.nodes) {
+    node.host.reset();
+    const Node* lower = &node;
+    for (std::size_t left = plan.nodes.size(); lower != nullptr && !node.host && left > 0; --left) {
+      if (derives_from(lower->type_hierarchy, "Compute")) node.host = lower->name;
+      lower = plan.nodes.find(below.get(lower->name));
+    }
+  }
+}
+
+void complete_tosca_plan(Plan& plan) {
+  plan.lifecycle = "tosca";
+  find_hosts(plan);
+  for (auto& [name, node] : plan.nodes) {
+    choose_executors(node.operations);
+    name_briefly(node);
+    count_by_capability(node);
+    for (Relationship& relationship : node.relationships) choose_sides(relationship);
+    for (OpenRequirement& open : node.open_requirements) choose_sides(open.relationship);
+  }
+  expect_outputs_read(plan);
+  add_workflows(plan);
+}
+
+}  // namespace tutti
