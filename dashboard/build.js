@@ -1,0 +1,13 @@
+// node build.js FOLDER: writes the script and the style sheet that the daemon serves.
+import { build } from "esbuild";
+
+await build({
+  entryPoints: { dashboard: "src/main.tsx", "dashboard-style": "src/styles/all.css" },
+  outdir: process.argv[2],
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  legalComments: "eof",
+  logLevel: "warning",
+});

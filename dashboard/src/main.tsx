@@ -1,0 +1,7 @@
+import { render } from "preact";
+
+import { App } from "./shell/App";
+import { applyChosenTheme } from "./shell/theme";
+
+applyChosenTheme();
+render(<App />, document.body);

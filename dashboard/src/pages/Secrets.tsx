@@ -1,0 +1,157 @@
+import { useState } from "preact/hooks";
+
+import { useAction, useLoad } from "../api/calls";
+import { path } from "../api/client";
+import { useConnection } from "../api/stream";
+import type { Json, Page, Secret } from "../api/types";
+import { useWorkspace } from "../api/workspace";
+import { Checkbox, Field } from "../forms/Fields";
+import { formText } from "../forms/parameters";
+import { useTitle } from "../shell/route";
+import { Dialog } from "../ui/Dialog";
+import { Pager, Search, useListQuery } from "../ui/lists";
+import { Awaiting, Empty, Problem } from "../ui/notices";
+import { asText } from "../ui/text";
+import { Ago } from "../ui/time";
+
+function Editor({ secret, onClose }: { secret?: Secret; onClose: () => void }) {
+  const workspace = useWorkspace();
+  const save = (form: FormData) =>
+    workspace.call({
+      method: secret ? "PATCH" : "PUT",
+      path: path`secrets/${secret?.key ?? formText(form, "key")}`,
+      body: { value: formText(form, "value") || undefined, is_hidden_value: form.has("hidden") },
+    });
+  return (
+    <Dialog
+      title={secret ? `Change ${secret.key}` : "New secret"}
+      verb="Save"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!secret && (
+        <Field label="Key">
+          <input name="key" required autocomplete="off" />
+        </Field>
+      )}
+      <Field label="Value" help={secret && "Leave it empty to keep the present one."}>
+        <textarea name="value" rows={4} required={!secret} spellcheck={false} autocomplete="off" />
+      </Field>
+      <Checkbox name="hidden" checked={secret?.is_hidden_value}>
+        Only its creator and administrators may read it
+      </Checkbox>
+    </Dialog>
+  );
+}
+
+/** The value is fetched only when asked for. */
+function Revealer({ secret }: { secret: Secret }) {
+  const workspace = useWorkspace();
+  const [value, setValue] = useState<string>();
+  const action = useAction();
+  const reveal = async () => {
+    const whole = await workspace.call<{ value: Json }>({ path: path`secrets/${secret.key}` });
+    setValue(asText(whole.value) || "(hidden from you)");
+  };
+  return (
+    <div class="row">
+      <code class="value">{value ?? "••••••••"}</code>
+      {workspace.may(READ_SECRETS) && (
+        <button class="quiet" onClick={() => (value ? setValue(undefined) : action.run(reveal))}>
+          {value ? "Hide" : "Show"}
+        </button>
+      )}
+      <Problem error={action.error} />
+    </div>
+  );
+}
+
+const READ_SECRETS = "secrets:read";
+
+export function Secrets() {
+  const workspace = useWorkspace();
+  const query = useListQuery();
+  const list = useLoad<Page<Secret>>(
+    { path: "secrets", query: { ...query, _sort: "key" } },
+    useConnection(),
+  );
+  const [editing, setEditing] = useState<{ secret?: Secret }>();
+  const [deleting, setDeleting] = useState<string>();
+  const mayChange = workspace.mayChange("secrets");
+  const closed = () => {
+    setEditing(undefined);
+    setDeleting(undefined);
+    list.reload();
+  };
+  useTitle("Secrets");
+  return (
+    <>
+      <div class="row heading">
+        <h1>Secrets</h1>
+        {mayChange && (
+          <button class="primary" onClick={() => setEditing({})}>
+            New secret
+          </button>
+        )}
+      </div>
+      <div class="row">
+        <Search label="Search secrets" />
+      </div>
+      {!list.data ? (
+        <Awaiting loaded={list} />
+      ) : list.data.items.length === 0 ? (
+        <Empty title={query._search ? "No secret matches" : "No secrets yet"}>
+          A blueprint reads one with <code>{"{ get_secret: KEY }"}</code>. It is stored encrypted,
+          and masked in logs.
+        </Empty>
+      ) : (
+        <table class="card">
+          <thead>
+            <tr>
+              <th>Key</th>
+              <th>Value</th>
+              <th class="wide-only">Changed</th>
+              {mayChange && <td />}
+            </tr>
+          </thead>
+          <tbody>
+            {list.data.items.map((secret) => (
+              <tr key={`${secret.key} ${secret.updated_at}`}>
+                <th scope="row">
+                  {secret.key} {secret.is_hidden_value && <span class="chip">hidden</span>}
+                </th>
+                <td>
+                  <Revealer secret={secret} />
+                </td>
+                <td class="wide-only muted">
+                  <Ago time={secret.updated_at} />
+                </td>
+                {mayChange && (
+                  <td>
+                    <div class="row end">
+                      <button onClick={() => setEditing({ secret })}>Change</button>
+                      <button onClick={() => setDeleting(secret.key)}>Delete</button>
+                    </div>
+                  </td>
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {list.data && <Pager page={list.data} />}
+      {editing && <Editor secret={editing.secret} onClose={closed} />}
+      {deleting && (
+        <Dialog
+          title={`Delete ${deleting}?`}
+          verb="Delete"
+          dangerous
+          onClose={closed}
+          onSubmit={() => workspace.call({ method: "DELETE", path: path`secrets/${deleting}` })}
+        >
+          <p>Operations that read this secret will fail.</p>
+        </Dialog>
+      )}
+    </>
+  );
+}
