@@ -2,7 +2,7 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: { dashboard: "src/main.tsx", "dashboard-style": "src/styles/all.css" },
+  entryPoints: { script: "src/main.tsx", style: "src/styles/all.css" },
   outdir: process.argv[2],
   bundle: true,
   minify: true,

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "api/dashboard.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/executors.hpp"
@@ -36,7 +37,7 @@ api::ServeOptions serve_options(const Arguments& arguments) {
     throw WrongCall{fmt::format("--listen takes HOST:PORT, such as 127.0.0.1:8080, not '{}'",
                                 arguments.listen)};
   }
-  api::ServeOptions options{.host = address->first, .port = address->second};
+  api::ServeOptions options{.host = address->first, .port = address->second, .pages = api::serve_dashboard};
   if (options.host.starts_with('[') && options.host.ends_with(']')) {
     options.host = options.host.substr(1, options.host.size() - 2);
   }

@@ -26,11 +26,7 @@ export class Workspace {
 
   /** Whether the user's role may change this kind of thing. */
   mayChange(resource: "blueprints" | "deployments" | "executions" | "secrets"): boolean {
-    return this.may(`${resource}:write`);
-  }
-
-  may(permission: string): boolean {
-    return this.session.tenants[this.tenant]?.permissions.includes(permission) ?? false;
+    return this.session.tenants[this.tenant]?.permissions.includes(`${resource}:write`) ?? false;
   }
 
   /** The address of a page of the dashboard. */

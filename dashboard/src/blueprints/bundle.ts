@@ -63,7 +63,7 @@ export async function bundleOf(picked: File[]): Promise<Bundle | undefined> {
   );
   return {
     name: first.webkitRelativePath.split("/")[0] || first.name.replace(YAML, ""),
-    archive: new Blob([zipSync(Object.fromEntries(files)) as Uint8Array<ArrayBuffer>]),
+    archive: new Blob([zipSync(Object.fromEntries(files))]),
     sources: sourcesOf(files),
   };
 }

@@ -56,17 +56,14 @@ function Revealer({ secret }: { secret: Secret }) {
   return (
     <div class="row">
       <code class="value">{value ?? "••••••••"}</code>
-      {workspace.may(READ_SECRETS) && (
-        <button class="quiet" onClick={() => (value ? setValue(undefined) : action.run(reveal))}>
-          {value ? "Hide" : "Show"}
-        </button>
-      )}
+
+      <button class="quiet" onClick={() => (value ? setValue(undefined) : action.run(reveal))}>
+        {value ? "Hide" : "Show"}
+      </button>
       <Problem error={action.error} />
     </div>
   );
 }
-
-const READ_SECRETS = "secrets:read";
 
 export function Secrets() {
   const workspace = useWorkspace();

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { SVGAttributes } from "preact";
 
 import { Icon } from "../ui/Icon";
 import { conditionOf, type Conditions } from "./condition";
@@ -14,7 +14,7 @@ function fitted(text: string, room: number): string {
   return `${characters.slice(0, half).join("")}…${characters.slice(-half).join("")}`;
 }
 
-function asButton(label: string, press: () => void): JSX.SVGAttributes<SVGGElement> {
+function asButton(label: string, press: () => void): SVGAttributes<SVGGElement> {
   return {
     role: "button",
     tabindex: 0,

@@ -1,4 +1,4 @@
-import type { JSX, RefObject } from "preact";
+import type { RefObject, SVGAttributes } from "preact";
 import { useCallback, useRef, useState } from "preact/hooks";
 
 import type { Point, Rectangle } from "./layout";
@@ -24,7 +24,7 @@ export interface Viewport {
   fit: (area: Rectangle) => void;
   /** Pans, if need be, so that `area` is in view. */
   reveal: (area: Rectangle) => void;
-  handlers: JSX.SVGAttributes<SVGSVGElement>;
+  handlers: SVGAttributes<SVGSVGElement>;
 }
 
 /** Pan and zoom by mouse, touch and keyboard. */
