@@ -44,6 +44,7 @@ class Api:
     def __init__(self, url: str, password: str) -> None:
         self.url = url
         self.password = password
+        self.invitation = f"The dashboard is at {url}/ : log in as admin, password {password}"
 
     def call(self, method: str, path: str, body: Any = None) -> Any:
         if method != "GET":
@@ -83,7 +84,9 @@ def daemon() -> Iterator[Api]:
             if not announcement:
                 raise DemoError("the daemon did not start")
             say(f"> tutti serve\n  {announcement.strip()}")
-            yield Api(announcement.split()[-1], password)
+            api = Api(announcement.split()[-1], password)
+            say(f"  {api.invitation}")
+            yield api
         finally:
             process.terminate()
 
@@ -141,7 +144,7 @@ def stay_up(api: Api) -> None:
     tutti = shlex.quote(str(TUTTI))
     with contextlib.suppress(KeyboardInterrupt):
         say(
-            "\nThe stack is up. In another terminal, try:\n"
+            f"\nThe stack is up.\n{api.invitation}\nOr, in another terminal, try:\n"
             f"  export TUTTI_URL={api.url} TUTTI_USERNAME=admin TUTTI_PASSWORD={api.password}\n"
             f"  {tutti} status -d {NAME}\n"
             f"  {tutti} run scale -d {NAME} -p scalable_entity_name=web -p delta=3\n"
