@@ -70,6 +70,14 @@ struct Arguments {
   std::optional<std::string> secret_file;
   bool hidden = false;
 
+  // users, tokens
+  bool sys_admin = false;
+  std::string role;
+  std::optional<std::string> tenant;
+  std::optional<std::string> user;
+  std::optional<std::string> description;
+  std::optional<double> days;
+
   // serve
   std::string listen = "127.0.0.1:8080";
   std::optional<int> execution_concurrency;

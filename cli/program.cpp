@@ -1,5 +1,6 @@
 #include "cli/program.hpp"
 
+#include "cli/commands/administer.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace tutti::cli {
@@ -90,6 +91,14 @@ class Table {
          .subcommands = secrets()},
         {.name = "hosts", .summary = "Manage the SSH keys of remote hosts", .subcommands = hosts()},
         command("plugins", "List the executors", plugins, {options({json_}), store_}),
+        {.name = "users", .summary = "Manage who may use the daemon", .subcommands = users()},
+        {.name = "tenants", .summary = "Keep teams apart", .subcommands = tenants()},
+        {.name = "tokens", .summary = "Manage the credentials of scripts", .subcommands = tokens()},
+        command("maintenance", "Let what runs finish, and start nothing", maintenance,
+                {options({{"STATE", "", &a_.name, "on or off; without it, show which"}, json_}),
+                 store_}),
+        command("rotate-key", "Encrypt the store under a new key", rotate_store_key,
+                {options({json_, data_dir_})}),
         command("serve", "Run the daemon", serve,
                 {serve_options(), serve_limits(), serve_imports()})};
   }
@@ -158,6 +167,51 @@ class Table {
             command("get", "Print a secret", get_secret, {options({key, json_}), store_}),
             command("list", "List the secrets' names", list_secrets, {options({json_}), store_}),
             command("delete", "Delete a secret", delete_secret, {options({key, json_}), store_})};
+  }
+
+  [[nodiscard]] std::vector<Command> users() const {
+    const Option name = required({"NAME", "", &a_.name, "The user"});
+    const Option tenant{"-t,--tenant", "TENANT", &a_.tenant, "default_tenant by default"};
+    const std::vector<OptionGroup> named{options({name, json_}), store_};
+    return {
+        command(
+            "create", "Create a user, with the password on standard input", create_user,
+            {options({name, {"--sys-admin", "", &a_.sys_admin, "Who may do everything"}, json_}),
+             store_}),
+        command("list", "List the users and their roles", list_users, {options({json_}), store_}),
+        command("password", "Set a password, from standard input", set_password, named),
+        command(
+            "grant", "Give a user a role in a tenant", grant_role,
+            {options({name, required({"ROLE", "", &a_.role, "viewer, operations, user or manager"}),
+                      tenant, json_}),
+             store_}),
+        command("revoke", "Take a user out of a tenant", revoke_role,
+                {options({name, tenant, json_}), store_}),
+        command("deactivate", "Refuse a user's password and tokens", deactivate_user, named),
+        command("activate", "Accept them again", activate_user, named),
+        command("delete", "Delete a user who owns nothing", delete_user, named)};
+  }
+
+  [[nodiscard]] std::vector<Command> tenants() const {
+    const std::vector<OptionGroup> named{
+        options({required({"NAME", "", &a_.name, "The tenant"}), json_}), store_};
+    return {command("create", "Create a tenant", create_tenant, named),
+            command("list", "List the tenants and their members", list_tenants,
+                    {options({json_}), store_}),
+            command("delete", "Delete an empty tenant", delete_tenant, named)};
+  }
+
+  [[nodiscard]] std::vector<Command> tokens() const {
+    return {command("create", "Print a new token", create_token,
+                    {options({{"--user", "NAME", &a_.user, "Whose it is; your own by default"},
+                              {"--days", "N", &a_.days, "Until it expires; never by default"},
+                              {"--description", "TEXT", &a_.description, "What it is for"},
+                              json_}),
+                     store_}),
+            command("list", "List the tokens", list_tokens, {options({json_}), store_}),
+            command("delete", "Revoke a token", delete_token,
+                    {options({required({"ID", "", &a_.name, "As the list shows it"}), json_}),
+                     store_})};
   }
 
   [[nodiscard]] std::vector<Command> hosts() const {

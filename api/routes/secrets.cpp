@@ -5,6 +5,7 @@
 #include "api/routes/edits.hpp"
 #include "api/routes/routes.hpp"
 #include "core/json.hpp"
+#include "workflows/manager/json_schema.hpp"
 #include "workflows/manager/names.hpp"
 
 namespace tutti::api {
@@ -45,12 +46,23 @@ SecretRecord changeable(SecretRecord secret, const Caller& caller) {
                           secret.name)};
 }
 
+void require_fit(const Value& value, const Value& schema) {
+  std::string reason;
+  try {
+    reason = why_misfit(value, schema);
+  } catch (const Error& error) {
+    throw invalid(fmt::format("'schema' cannot be used: {}", error.what()));
+  }
+  if (!reason.empty()) throw conflict("'value' does not fit the secret's schema: " + reason);
+}
+
 /// Unlike other fields, the value is never quoted back.
 void set_value(SecretRecord& secret, const Value& value) {
   if (value.is_null() || value == Value{""}) throw invalid("'value' must not be empty");
   if (secret.schema.is_null() && !value.is_string()) {
     throw invalid("'value' must be a string, unless the secret has a 'schema'");
   }
+  if (!secret.schema.is_null()) require_fit(value, secret.schema);
   secret.structured = !value.is_string();
   secret.value = secret.structured ? to_json(value) : value.as_string();
 }

@@ -104,11 +104,14 @@ std::string Client::send(std::string method, const std::string& path, const Quer
   for (const auto& [name, value] : query) {
     target += fmt::format("{}{}={}", std::exchange(separator, '&'), name, url_encode(value));
   }
-  http::Response response =
-      handler_({.method = std::move(method),
-                .target = std::move(target),
-                .headers = {{"content-type", "application/json"}, {"tenant", "default_tenant"}},
-                .body = std::move(body)});
+  http::Headers headers{{"content-type", "application/json"}};
+  if (std::string tenant = environment("TUTTI_TENANT"); !tenant.empty()) {
+    headers.set("tenant", std::move(tenant));
+  }
+  http::Response response = handler_({.method = std::move(method),
+                                      .target = std::move(target),
+                                      .headers = std::move(headers),
+                                      .body = std::move(body)});
   if (response.status / 100 != 2) throw_refusal(response);
   return std::move(response.body);
 }
@@ -141,8 +144,12 @@ Value Client::post(const std::string& path, const Value& body) {
   return read_body(send("POST", path, {}, to_json(body)));
 }
 
-void Client::remove(const std::string& path, const Query& query) {
-  send("DELETE", path, query);
+Value Client::patch(const std::string& path, const Value& body) {
+  return read_body(send("PATCH", path, {}, to_json(body)));
+}
+
+void Client::remove(const std::string& path, const Query& query, const Value& body) {
+  send("DELETE", path, query, body.is_null() ? "" : to_json(body));
 }
 
 Value Client::upload(const std::string& path, const Query& query, std::string bytes) {

@@ -46,7 +46,8 @@ class Client {
   [[nodiscard]] List list(const std::string& path, Query query = {});
   Value put(const std::string& path, const Value& body);
   Value post(const std::string& path, const Value& body);
-  void remove(const std::string& path, const Query& query = {});
+  Value patch(const std::string& path, const Value& body);
+  void remove(const std::string& path, const Query& query = {}, const Value& body = {});
 
   Value upload(const std::string& path, const Query& query, std::string bytes);
   [[nodiscard]] std::string download(const std::string& path);

@@ -1,11 +1,10 @@
-#include <cstdio>
-
 #include <unistd.h>
 
 #include <fmt/format.h>
 
 #include "cli/client/client.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/local/secret_input.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/views/names.hpp"
@@ -15,31 +14,10 @@
 namespace tutti::cli {
 namespace {
 
-constexpr std::size_t max_secret_size = std::size_t{1} << 20;
-
-std::string read_standard_input() {
-  if (::isatty(STDIN_FILENO) == 1) {
-    const char* typed = ::getpass("Value: ");
-    if (typed == nullptr) throw system_failure("read the secret");
-    return typed;
-  }
-  // Not /dev/stdin, which cannot be opened when it is a socket or another user's pipe.
-  std::string value(max_secret_size + 1, '\0');
-  value.resize(std::fread(value.data(), 1, value.size(), stdin));
-  if (value.size() > max_secret_size) {
-    throw invalid(fmt::format("the secret is larger than the limit of {} bytes", max_secret_size));
-  }
-  // `echo` ends a password with a line feed that is no part of it. A key's last one is.
-  if (!value.empty() && value.find('\n') == value.size() - 1) {
-    value.resize(value.size() - (value.ends_with("\r\n") ? 2 : 1));
-  }
-  return value;
-}
-
 std::string value_to_set(const Arguments& arguments) {
   std::string value = arguments.secret_value  ? *arguments.secret_value
                       : arguments.secret_file ? read_file(*arguments.secret_file, max_secret_size)
-                                              : read_standard_input();
+                                              : read_secret("Value: ");
   if (to_printable_utf8(value) != value) {
     throw invalid("a secret must be UTF-8 text: encode other data first, as with base64");
   }

@@ -115,6 +115,22 @@ void Connection::run_script(const std::string& script) {
   check(sqlite3_exec(handle_.get(), script.c_str(), nullptr, nullptr, nullptr));
 }
 
+void Connection::define(const char* name, const BlobFunction& function) {
+  const auto call = [](sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+    try {
+      const auto* start = static_cast<const char*>(sqlite3_value_blob(*arguments));
+      const auto size = static_cast<std::size_t>(sqlite3_value_bytes(*arguments));
+      const std::string result =
+          (*static_cast<const BlobFunction*>(sqlite3_user_data(context)))({start, size});
+      sqlite3_result_blob64(context, result.data(), result.size(), SQLITE_TRANSIENT);
+    } catch (const std::exception& error) {
+      sqlite3_result_error(context, error.what(), -1);
+    }
+  };
+  check(sqlite3_create_function(handle_.get(), name, 1, SQLITE_UTF8,
+                                const_cast<BlobFunction*>(&function), call, nullptr, nullptr));
+}
+
 bool Connection::in_transaction() const {
   return sqlite3_get_autocommit(handle_.get()) == 0;
 }

@@ -25,6 +25,10 @@ class Connection final : public sql::Transaction {
   /// Several statements, without arguments.
   void run_script(const std::string& script);
 
+  /// Makes `function`, which must outlive the connection, one that statements can call.
+  using BlobFunction = std::function<std::string(std::string_view)>;
+  void define(const char* name, const BlobFunction& function);
+
   /// False after some errors, such as a full disk, on which SQLite rolls back by itself.
   [[nodiscard]] bool in_transaction() const;
   void roll_back() noexcept;

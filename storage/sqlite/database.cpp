@@ -122,4 +122,16 @@ std::unique_ptr<sql::Database> open_database(const Path& file) {
   return std::make_unique<Database>(file);
 }
 
+void rewrite_blobs(const Path& file, const Connection::BlobFunction& rewrite) {
+  Connection connection{file};
+  connection.define("rewritten", rewrite);
+  connection.run_script("PRAGMA synchronous = FULL; BEGIN IMMEDIATE");
+  const std::vector<std::string> statements = connection.texts(
+      "SELECT printf('UPDATE \"%w\" SET \"%w\" = rewritten(\"%w\") WHERE \"%w\" IS NOT NULL', "
+      "t.name, c.name, c.name, c.name) FROM sqlite_schema t, pragma_table_info(t.name) c "
+      "WHERE t.type = 'table' AND c.type = 'BLOB'");
+  for (const std::string& statement : statements) connection.execute(statement);
+  connection.run_script("COMMIT; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
 }  // namespace tutti::sqlite

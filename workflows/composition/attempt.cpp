@@ -6,6 +6,7 @@
 #include "core/python_text.hpp"
 #include "core/text.hpp"
 #include "engine/functions/call.hpp"
+#include "workflows/composition/secret_references.hpp"
 #include "workflows/manager/health.hpp"
 
 namespace tutti::composition {
@@ -64,13 +65,28 @@ std::optional<Outcome> Attempt::run_workflow(const std::string& deployment,
   return run_child([&](RunOptions options) {
     options.ignore_dependents = ignore_dependents;
     require_no_calls(parameters, "parameter");
+    Map sent = parameters;
+    // These become an operation's inputs, and are evaluated; a workflow takes the others as text.
+    if (Value* inputs = sent.find("operation_kwargs")) *inputs = refer_to_secrets(*this, *inputs);
+    const AuditScope entry = audit("create", "executions", options.id);
     return manager.executions.start(caller, {.deployment_id = deployment,
                                              .workflow = workflow,
-                                             .parameters = parameters,
+                                             .parameters = sent,
                                              .allow_custom_parameters = true,
                                              .ignore_availability = true,
                                              .run = options});
   });
+}
+
+AuditScope Attempt::audit(std::string operation, std::string resource, std::string subject) const {
+  return AuditScope{{.user = caller.user,
+                     .tenant = caller.tenant,
+                     .resource = std::move(resource),
+                     .subject = std::move(subject),
+                     .operation = std::move(operation),
+                     .request = fmt::format("{} of {} in '{}'", context.operation().name,
+                                            instance.id(), execution.deployment_id),
+                     .execution_id = execution.id}};
 }
 
 Duration Attempt::patience() const {

@@ -41,6 +41,10 @@ class Attempt {
                                                     bool ignore_dependents = false);
   [[nodiscard]] std::optional<ExecutionRecord> child() const;
 
+  /// While the result lives, a change to the store is entered in the audit log as this one.
+  [[nodiscard]] AuditScope audit(std::string operation, std::string resource,
+                                 std::string subject) const;
+
   /// How long to wait for another deployment.
   [[nodiscard]] Duration patience() const;
 

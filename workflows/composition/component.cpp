@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "engine/functions/call.hpp"
 #include "workflows/composition/executors.hpp"
+#include "workflows/composition/secret_references.hpp"
 #include "workflows/composition/supplies.hpp"
 #include "workflows/manager/dependencies.hpp"
 #include "workflows/manager/names.hpp"
@@ -33,14 +34,15 @@ bool is_ours(const Attempt& attempt, const DeploymentRecord& deployment) {
          contains(label_values(deployment.labels, maker_label), attempt.instance.id());
 }
 
-/// The child's inputs as the blueprint has them; null if something overrides the node's properties.
-Value written_inputs(const Attempt& attempt) {
+/// The child's settings as the blueprint has them; null if something overrides the node's
+/// properties.
+Value written_deployment(const Attempt& attempt) {
   if (attempt.setting("resource_config") != attempt.instance.properties().get("resource_config"))
     return {};
   const ListQuery query{.filters = {{"deployment_id", {attempt.execution.deployment_id}},
                                     {"id", {attempt.instance.node().name}}}};
   const auto nodes = attempt.manager.store.instances.list_nodes(attempt.caller.tenant, query);
-  return nodes.items.at(0).node.properties.get("resource_config")["deployment"]["inputs"];
+  return nodes.items.at(0).node.properties.get("resource_config")["deployment"];
 }
 
 bool needs_only_secrets(const Value& written) {
@@ -59,9 +61,13 @@ bool needs_only_secrets(const Value& written) {
 /// The child fetches secrets itself, so that its inputs do not show them and its log masks them.
 Map wanted_inputs(const Attempt& attempt) {
   Map inputs = map_or_empty(config_of(attempt, "deployment")["inputs"]);
-  const Value written = written_inputs(attempt);
+  const Value written = written_deployment(attempt)["inputs"];
   for (auto& [name, value] : inputs) {
-    if (needs_only_secrets(written[name])) value = written[name];
+    if (needs_only_secrets(written[name])) {
+      value = written[name];
+    } else if (written[name] != value) {
+      value = refer_to_secrets(attempt, value);
+    }
   }
   return inputs;
 }
@@ -73,6 +79,10 @@ Map inputs_for_child(const Attempt& attempt) {
 
 List wanted_labels(const Attempt& attempt) {
   List labels = list_or_empty(config_of(attempt, "deployment")["labels"]);
+  if (written_deployment(attempt)["labels"] != Value{labels} &&
+      refer_to_secrets(attempt, labels) != Value{labels}) {
+    throw invalid("a secret cannot go into a label, which is not encrypted");
+  }
   std::erase_if(labels, [](const Value& label) { return label.find(parent_label) != nullptr; });
   labels.emplace_back(Map{{"key", parent_label}, {"value", attempt.execution.deployment_id}});
   labels.emplace_back(Map{{"key", maker_label}, {"value", attempt.instance.id()}});
@@ -119,6 +129,7 @@ std::string create_deployment(Attempt& attempt) {
     } while (attempt.manager.store.deployments.find(attempt.caller.tenant, request.id));
   }
   attempt.record_deployment(request.id);
+  const AuditScope entry = attempt.audit("create", "deployments", request.id);
   return attempt.manager.deployments.create(attempt.caller, request).id;
 }
 
@@ -181,6 +192,7 @@ Outcome remove(Attempt& attempt) {
       require_no_dependents(manager.store, *deployment,
                             manager.executions.owner(*deployment, attempt.execution.key), "delete");
     }
+    const AuditScope entry = attempt.audit("delete", "deployments", deployment->id);
     manager.deployments.remove(*deployment, {.force = true});
   }
   attempt.use(use_reason::component, {});
@@ -263,12 +275,12 @@ Outcome update(Attempt& attempt) {
   if (contains(drift, "labels")) add_wanted_labels(attempt, deployment);
   if (attempt.child() || contains(drift, "inputs") || blueprint_drifted(attempt, deployment)) {
     const auto start = [&](const RunOptions& options) {
-      return attempt.manager.updates.start(
-          attempt.caller,
-          {.deployment_id = deployment.id,
-           .blueprint_id = supply_blueprint(attempt, config_of(attempt, "blueprint")),
-           .inputs = inputs_for_child(attempt),
-           .run = options});
+      const std::string blueprint = supply_blueprint(attempt, config_of(attempt, "blueprint"));
+      const AuditScope entry = attempt.audit("update", "deployment_updates", deployment.id);
+      return attempt.manager.updates.start(attempt.caller, {.deployment_id = deployment.id,
+                                                            .blueprint_id = blueprint,
+                                                            .inputs = inputs_for_child(attempt),
+                                                            .run = options});
     };
     if (auto outcome = attempt.run_child(start)) return *outcome;
     const UpdateReport report = attempt.manager.updates.report(attempt.child().value());

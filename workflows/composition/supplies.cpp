@@ -34,6 +34,7 @@ void upload(Attempt& attempt, const std::string& id, const Value& config) {
   const std::string archive = read_archive(attempt, text_or(config["blueprint_archive"]));
   List labels = list_or_empty(config["labels"]);
   labels.emplace_back(Map{{"key", maker_label}, {"value", attempt.instance.id()}});
+  const AuditScope entry = attempt.audit("create", "blueprints", id);
   attempt.manager.blueprints.upload(attempt.caller, {.id = id,
                                                      .archive = archive,
                                                      .main_file = text_or(config["main_file_name"]),
@@ -72,6 +73,7 @@ void release_blueprint(Attempt& attempt, const std::string& id) {
   const auto blueprint = attempt.manager.store.blueprints.find(attempt.caller.tenant, id);
   if (!blueprint || label_values(blueprint->labels, maker_label).empty()) return;
   try {
+    const AuditScope entry = attempt.audit("delete", "blueprints", id);
     attempt.manager.blueprints.remove(attempt.caller, id, false);
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::unavailable) throw;
@@ -97,6 +99,7 @@ void supply_secrets(Attempt& attempt) {
       attempt.instance.change_runtime_property({supplied_secrets}, ours);
       attempt.context.checkpoint();
     }
+    const AuditScope entry = attempt.audit("create", "secrets", name);
     secrets.put({name, attempt.caller.ownership(), python_str(value), false, current_time()},
                 may_replace(attempt, name));
   }
@@ -106,6 +109,7 @@ void release_supplies(Attempt& attempt) {
   release_blueprint(attempt, text_or(attempt.instance.runtime_properties().get("blueprint")["id"]));
   Secrets& secrets = attempt.manager.store.secrets;
   for (const std::string& name : secrets_of(attempt.instance)) {
+    const AuditScope entry = attempt.audit("delete", "secrets", name);
     if (may_replace(attempt, name)) secrets.remove(attempt.caller.tenant, name);
   }
   attempt.instance.change_runtime_property({"blueprint"}, std::nullopt);

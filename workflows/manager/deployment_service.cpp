@@ -18,15 +18,19 @@
 namespace tutti {
 namespace {
 
-/// For what must be known before the deployment is stored.
+/// For labels and the display name, which are stored and shown in the clear.
 Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
                            const Topology& topology, const Value& value) {
   StoreEnvironment environment{store, deployment};
   try {
-    return evaluate(value, topology, {}, environment);
+    Value result = evaluate(value, topology, {}, environment);
+    if (environment.secrets_read().empty()) return result;
+    throw invalid(
+        fmt::format("secret '{}' cannot go into a label or a display name, which are not encrypted",
+                    environment.secrets_read().begin()->second.name));
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::unavailable) throw;
-    throw invalid(error.what(), "deployment_creation_error");
+    throw invalid(environment.masked(error.what()), "deployment_creation_error");
   }
 }
 
@@ -59,7 +63,12 @@ Map evaluate_section(Store& store, const DeploymentRecord& deployment,
                      OrderedMap<Output> Plan::*section) {
   const Topology topology = store.deployments.topology(deployment.key);
   StoreEnvironment environment{store, deployment};
-  return evaluate_outputs(topology.plan().*section, topology, environment);
+  Map values = evaluate_outputs(topology.plan().*section, topology, environment);
+  for (auto& [name, value] : values) {
+    const bool failed = value.is_string() && value.as_string().starts_with("<ERROR: ");
+    if (failed) value = environment.masked(value.as_string());
+  }
+  return values;
 }
 
 /// Whatever would refuse one of the deletions, so that a refused request deletes nothing.

@@ -5,18 +5,32 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/python_text.hpp"
 #include "core/text.hpp"
+#include "plugins/common/encoding.hpp"
+#include "plugins/common/http_client.hpp"
 
 namespace tutti {
 namespace {
 
-/// Masking anything shorter would garble every log, and give the secret away by doing so.
-constexpr std::size_t shortest_secret = 3;
-
 void add_forms(Strings& forms, const std::string& text) {
-  for (const std::string& line : split(text, "\n")) forms.emplace_back(trim(line));
-  const std::string quoted = to_json(text, JsonStyle::python);
-  forms.push_back(quoted.substr(1, quoted.size() - 2));
+  if (text.size() < shortest_secret) return;
+  for (const std::string& line : split(text, "\n")) {
+    forms.emplace_back(trim(line));
+    forms.push_back(replace_all(trim(line), "'", R"('\'')"));
+  }
+  for (const std::string& quoted :
+       {to_json(text), to_json(text, JsonStyle::python), python_repr(text)}) {
+    forms.push_back(quoted.substr(1, quoted.size() - 2));
+  }
+  forms.push_back(url_encode(text));
+  // Only whole groups of three bytes, which come out the same whatever follows them. The shorter
+  // ones would turn up by chance.
+  constexpr std::size_t shortest_encoded = 6;
+  for (std::size_t skipped = 0; skipped < 3 && skipped + shortest_encoded <= text.size();
+       ++skipped) {
+    forms.push_back(to_base64(text.substr(skipped, (text.size() - skipped) / 3 * 3)));
+  }
 }
 
 void add_strings_in(Strings& forms, const Value& value) {
@@ -29,7 +43,9 @@ void add_strings_in(Strings& forms, const Value& value) {
   }
 }
 
-Value json_in(const std::string& secret) {
+}  // namespace
+
+Value json_in_secret(const std::string& secret) {
   if (!trim(secret).starts_with('{') && !trim(secret).starts_with('[')) return {};
   try {
     return parse_json(secret);
@@ -38,12 +54,10 @@ Value json_in(const std::string& secret) {
   }
 }
 
-}  // namespace
-
 void Masker::hide(const std::string& secret) {
   Strings forms;
   add_forms(forms, secret);
-  add_strings_in(forms, json_in(secret));
+  add_strings_in(forms, json_in_secret(secret));
   const std::scoped_lock lock{mutex_};
   for (std::string& form : forms) {
     if (form.size() >= shortest_secret) hidden_.insert(std::move(form));

@@ -10,6 +10,7 @@
 #include "core/utf8.hpp"
 #include "core/value_path.hpp"
 #include "storage/store_failure.hpp"
+#include "workflows/scheduler/secret_reader.hpp"
 #include "workflows/scheduler/store_environment.hpp"
 #include "workflows/scheduler/stored_instances.hpp"
 
@@ -61,7 +62,7 @@ OperationInfo operation_info(const Attempt& attempt, const Operation& operation)
           .idempotency_key = operation_id(stage.execution.id, stage.number, attempt.task_id)};
 }
 
-class AttemptContext final : public OperationContext {
+class AttemptContext final : public OperationContext, public SecretReader {
  public:
   AttemptContext(const Attempt& attempt, const Surroundings& surroundings, NamedLocks& locks,
                  const EventSink& sink)
@@ -137,6 +138,10 @@ class AttemptContext final : public OperationContext {
   }
 
   void hide(std::string secret) override { stage_.masker->hide(secret); }
+
+  [[nodiscard]] const OrderedMap<SecretRecord>& secrets_read() const override {
+    return environment_.secrets_read();
+  }
 
   Path resource(std::string_view path) override {
     std::string blueprint = stage_.deployment.blueprint_id;

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "engine/functions/evaluate.hpp"
 #include "workflows/manager/caller.hpp"
+#include "workflows/scheduler/masker.hpp"
 
 namespace tutti {
 
@@ -24,6 +25,12 @@ const Reach& StoreEnvironment::reach() {
   return *reach_;
 }
 
+std::string StoreEnvironment::masked(std::string_view text) const {
+  Masker masker;
+  for (const auto& [key, secret] : *secrets_read_) masker.hide(secret.value);
+  return masker.mask(text);
+}
+
 Map StoreEnvironment::runtime_properties(const std::string& instance) {
   return store_.instances.runtime_properties(deployment_.key, instance);
 }
@@ -35,6 +42,7 @@ std::string StoreEnvironment::secret(const std::string& name) {
     throw Error{Error::Kind::forbidden, fmt::format("the value of secret '{}' is hidden", name)};
   }
   if (on_secret_) on_secret_(secret.value);
+  secrets_read_->set(secret.ownership.tenant + "/" + name, secret);
   return std::move(secret.value);
 }
 
@@ -53,6 +61,7 @@ Value StoreEnvironment::capability(const std::string& deployment, const std::str
     throw not_found("deployment", deployment);
   }
   const std::string asked = fmt::format("'{}' of '{}'", name, deployment);
+  provider.secrets_read_ = secrets_read_;
   provider.asking_ = asking_;
   provider.asking_.push_back(asked);
   if (contains(asking_, asked)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,6 +25,11 @@ class StoreEnvironment : public Environment {
   /// For results that go back to whoever asked for them: only what they could read by themselves.
   void show_to(Reach reader) { reader_ = std::move(reader); }
 
+  /// So far, also through another deployment's capability.
+  [[nodiscard]] const OrderedMap<SecretRecord>& secrets_read() const { return *secrets_read_; }
+  /// `text` without those.
+  [[nodiscard]] std::string masked(std::string_view text) const;
+
   [[nodiscard]] Map runtime_properties(const std::string& instance) override;
   [[nodiscard]] std::string secret(const std::string& name) override;
   [[nodiscard]] Strings label(const std::string& key) override;
@@ -41,6 +47,8 @@ class StoreEnvironment : public Environment {
   std::string user_ = deployment_.ownership.created_by;
   std::optional<Reach> reach_;  ///< The user's, once it is needed.
   std::optional<Reach> reader_;
+  std::shared_ptr<OrderedMap<SecretRecord>> secrets_read_ =
+      std::make_shared<OrderedMap<SecretRecord>>();
   Strings asking_;  ///< The capabilities whose evaluation led here, to find a cycle.
 };
 

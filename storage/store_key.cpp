@@ -1,0 +1,133 @@
+#include "storage/store_key.hpp"
+
+#include <cerrno>
+#include <optional>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "storage/accounts.hpp"
+#include "storage/audit.hpp"
+#include "storage/sqlite/database.hpp"
+
+namespace tutti {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A rotation's key lies here until the database is known to be under it.
+Path next_key_file_in(const Path& folder) {
+  return folder / "secret.key.new";
+}
+
+Cipher cipher_in(const Path& file) {
+  return Cipher{trim(read_file(file))};
+}
+
+/// Nothing if `operation` has LOCK_NB, and someone else holds the lock.
+FileDescriptor lock(const Path& path, int flags, int operation) {
+  FileDescriptor file{::open(path.c_str(), flags | O_RDONLY | O_CLOEXEC, 0600)};
+  if (!file) throw system_failure("open " + path.string());
+  while (::flock(file.get(), operation) != 0) {
+    if (errno == EWOULDBLOCK) return {};
+    if (errno != EINTR) throw system_failure("lock " + path.string());
+  }
+  return file;
+}
+
+FileDescriptor lock_key(const Path& folder, int operation) {
+  return lock(folder / "key.lock", O_CREAT, operation);
+}
+
+/// A known text under the store's key; nothing in a new database.
+std::optional<std::string> key_check(sql::Database& database) {
+  return database.read(
+      [](sql::Transaction& db) { return db.text("SELECT sealed FROM key_check"); });
+}
+
+/// Completes a rotation that was committed, and forgets one that was not.
+void settle_key_file(const Path& folder, const std::string& check) {
+  const Path next = next_key_file_in(folder);
+  if (!fs::exists(next)) return;
+  if (cipher_in(next).try_open(check)) {
+    fs::rename(next, key_file_in(folder));
+  } else if (fs::exists(key_file_in(folder)) && cipher_in(key_file_in(folder)).try_open(check)) {
+    fs::remove(next);
+  }
+}
+
+}  // namespace
+
+Path key_file_in(const Path& folder) {
+  return folder / "secret.key";
+}
+
+FileDescriptor lock_folder(const Path& folder) {
+  return lock(folder, O_DIRECTORY, LOCK_EX);
+}
+
+FileDescriptor hold_key(const Path& folder) {
+  return lock_key(folder, LOCK_SH);
+}
+
+Cipher unlock_store(const Path& folder, sql::Database& database, const std::string& key) {
+  const Path file = key_file_in(folder);
+  const std::optional<std::string> check = key_check(database);
+  if (check) settle_key_file(folder, *check);
+  if (key.empty() && !fs::exists(file)) {
+    if (check) {
+      throw unavailable(fmt::format(
+          "the store is encrypted, and its key is missing: restore {} or set TUTTI_SECRET_KEY",
+          file.string()));
+    }
+    write_private_file_durably(file, Cipher::new_key() + "\n");
+  }
+  const Cipher cipher = key.empty() ? cipher_in(file) : Cipher{key};
+  if (!check) {
+    database.write([&](sql::Transaction& db) {
+      db.execute("INSERT INTO key_check VALUES (?)", {sql::Blob{cipher.seal("tutti")}});
+    });
+  } else if (!cipher.try_open(*check)) {
+    throw unavailable(fmt::format("the key in {} is not the one that this store is encrypted under",
+                                  key.empty() ? file.string() : "TUTTI_SECRET_KEY"));
+  }
+  return cipher;
+}
+
+void rotate_key(const Path& folder, const std::string& key, const std::string& new_key) {
+  const Path file = folder / "tutti.db";
+  if (!fs::exists(file)) throw invalid(fmt::format("there is no store in {}", folder.string()));
+  const std::string chosen = new_key.empty() ? Cipher::new_key() : new_key;
+  const Cipher next{chosen};
+  const FileDescriptor one_at_a_time = lock_folder(folder);
+  const FileDescriptor alone = lock_key(folder, LOCK_EX | LOCK_NB);
+  if (!alone) {
+    throw conflict(fmt::format("another process has the store in {} open: stop the daemon first",
+                               folder.string()));
+  }
+
+  const std::unique_ptr<sql::Database> database = audited(sqlite::open_database(file));
+  const bool is_repeat = next.try_open(key_check(*database).value_or("")).has_value();
+  const Cipher current = is_repeat ? next : unlock_store(folder, *database, key);
+  if (new_key.empty()) write_private_file_durably(next_key_file_in(folder), chosen + "\n");
+  sqlite::rewrite_blobs(file, [&](std::string_view blob) {
+    const std::optional<std::string> plain = current.try_open(blob);
+    return plain ? next.seal(*plain) : std::string{blob};  // A blueprint's archive is not sealed.
+  });
+  if (new_key.empty()) {
+    fs::rename(next_key_file_in(folder), key_file_in(folder));
+  } else {
+    fs::remove(key_file_in(folder));
+  }
+  const AuditScope scope{{.user = first_user,
+                          .resource = "key",
+                          .operation = "update",
+                          .request = "tutti rotate-key"}};
+  database->write([](sql::Transaction& /*only the audit entry*/) {});
+}
+
+}  // namespace tutti

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "core/file_descriptor.hpp"
+#include "core/files.hpp"
+#include "storage/cipher.hpp"
+#include "storage/sql/database.hpp"
+
+// The key that a data folder's store is encrypted under. Wherever a key is given as text, empty
+// means the folder's key file.
+
+namespace tutti {
+
+[[nodiscard]] Path key_file_in(const Path& folder);
+
+/// Whoever opens the store or rotates its key holds this meanwhile.
+[[nodiscard]] FileDescriptor lock_folder(const Path& folder);
+
+/// Checks the key against the database; a new database is put under it. Needs the folder's lock.
+[[nodiscard]] Cipher unlock_store(const Path& folder, sql::Database& database,
+                                  const std::string& key);
+
+/// While it is held, the key cannot be rotated.
+[[nodiscard]] FileDescriptor hold_key(const Path& folder);
+
+/// Encrypts the whole store anew, in one transaction. Without `new_key` a random one replaces the
+/// key file; with it, that file is deleted. Refused while any process has the store open. After a
+/// kill the store is wholly under one of the two keys, and the same call finishes the job.
+void rotate_key(const Path& folder, const std::string& key, const std::string& new_key);
+
+}  // namespace tutti
