@@ -58,6 +58,7 @@ Caller authorize(const Login& login, const Permission& permission, const http::R
   if (user.is_sys_admin && !contains(login.tenants, caller.tenant)) {
     throw Error{Error::Kind::forbidden, fmt::format("there is no tenant '{}'", caller.tenant)};
   }
+  if (caller.role == Role::none) caller.tenant.clear();  // Naming a tenant gives no reach into it.
   caller.only_reads = permission.only_reads;
   caller.all_tenants = permission.only_reads && asks_for_all_tenants(query);
   if (caller.all_tenants) {

@@ -12,7 +12,6 @@ constexpr int not_modified = 304;
 Value remaining_executions(const Store& store, const Caller& caller) {
   Reach reach = caller.reach();
   reach.everywhere = caller.role == Role::sys_admin;
-  if (caller.role == Role::none) reach = {};
   const ListQuery query{
       .filters = {
           {"status", {"pending", "started", "cancelling", "force_cancelling", "kill_cancelling"}}}};

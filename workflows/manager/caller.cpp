@@ -13,7 +13,7 @@ Caller Caller::acting_as(const Accounts& accounts, const std::string& user,
   // A store that only commands have used has no record of its owner.
   if (user == first_user) return {user, tenant, Role::sys_admin};
   const std::optional<UserRecord> record = accounts.find_user(user);
-  return {user, tenant, record ? record->role_in(tenant) : Role::none};
+  return {user, tenant, record && record->active ? record->role_in(tenant) : Role::none};
 }
 
 Reach Caller::reach() const {
