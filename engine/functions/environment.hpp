@@ -14,6 +14,8 @@ class Environment {
 
   [[nodiscard]] virtual Map runtime_properties(const std::string& instance) = 0;
   [[nodiscard]] virtual std::string secret(const std::string& name) = 0;
+  /// The same, but one that was stored as other JSON than a string has that type.
+  [[nodiscard]] virtual Value secret_value(const std::string& name) { return secret(name); }
 
   /// The values of one of the deployment's labels; none if it has no such label.
   [[nodiscard]] virtual Strings label(const std::string& key) = 0;

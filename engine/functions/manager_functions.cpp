@@ -60,8 +60,9 @@ std::optional<Problem> check_choice(const Value& word, const Strings& choices, L
 
 Evaluated get_secret(const Invocation& call) {
   const std::string name = key_text(call.arguments.front());
-  const std::string secret = call.evaluator.environment().secret(name);
-  if (call.arguments.size() == 1) return secret;
+  Environment& environment = call.evaluator.environment();
+  if (call.arguments.size() == 1) return environment.secret_value(name);
+  const std::string secret = environment.secret(name);
   Value document;
   try {
     document = parse_json(secret);

@@ -120,7 +120,8 @@ class World:
 
 @pytest.fixture
 def main_file(blueprint):
-    return blueprint(BLUEPRINT, {"create.sh": f"echo {MARK}; ctx instance runtime-properties a {MARK}"})
+    script = f"echo {MARK}; ctx instance runtime-properties a {MARK}"
+    return blueprint(BLUEPRINT, {"create.sh": script})
 
 
 @pytest.fixture

@@ -97,7 +97,8 @@ def test_a_session_needs_its_csrf_token_and_outlives_a_restart(daemon):
     daemon.restart()
     assert daemon.get("/session", headers=cookie) == session
     for sent in [None, "", log_in(daemon)[0].json()["csrf_token"]]:
-        daemon.put("/secrets/a", {"value": "b"}, expect=403, headers=cookie | {"X-CSRF-Token": sent})
+        forged = cookie | {"X-CSRF-Token": sent}
+        daemon.put("/secrets/a", {"value": "b"}, expect=403, headers=forged)
     cookie["X-CSRF-Token"] = session["csrf_token"]
     assert daemon.put("/secrets/a", {"value": "b"}, headers=cookie)["tenant_name"] == "sales"
     daemon.delete("/session", expect=204, headers=cookie)

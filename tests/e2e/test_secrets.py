@@ -4,7 +4,9 @@ import base64
 import json
 import os
 import random
+import sqlite3
 import time
+from contextlib import closing
 from urllib.parse import quote
 
 import jsonschema
@@ -133,12 +135,14 @@ def test_a_hidden_value_is_for_its_creator_and_managers(daemon, blueprint):
     assert ann.items("/nodes", id="host", _evaluate_functions=True)[0]["properties"]["key"] == WORD
 
 
-def test_a_schema_lets_any_json_in_and_holds_for_later_values(daemon):
+def test_a_schema_lets_any_json_in_and_holds_for_later_values(daemon, blueprint):
     schema = {"type": "object", "properties": {"pin": {"type": "integer"}}}
     daemon.put("/secrets/a", {"value": {"pin": 1}}, expect=400)
     daemon.put("/secrets/a", {"value": {"pin": 1}, "schema": schema})
     stored = daemon.get("/secrets/a")
     assert (stored["value"], stored["schema"]) == ({"pin": 1}, schema)
+    daemon.deploy("d", blueprint("node_templates: {}\noutputs: {a: {value: {get_secret: a}}}"))
+    assert daemon.get("/deployments/d/outputs")["outputs"] == {"a": {"pin": 1}}
     message = daemon.patch("/secrets/a", {"value": {"pin": INNER}}, expect=409)["message"]
     assert "'pin'" in message and INNER not in message
     for unusable in [{"$ref": "#"}, {"type": "text"}, {"minLength": "one"}, {"pattern": "("}]:
@@ -187,8 +191,13 @@ def test_rotation_replaces_the_key_file_and_all_that_was_under_it(tutti, serve, 
     daemon = serve()
     assert "stop the daemon" in tutti("rotate-key", status=1).stderr
     daemon.stop()
+    with closing(sqlite3.connect(tutti.data / "tutti.db")) as database:
+        sealed = [value for (value,) in database.execute("SELECT value FROM secrets")]
+    tutti("secrets", "set", "login", json.dumps({"a": [INNER], "b": "leaves the old one behind"}))
 
     tutti("rotate-key")
+    stored = b"".join(file.read_bytes() for file in tutti.data.glob("tutti.db*"))
+    assert len(sealed) == 2 and not any(value[-16:] in stored for value in sealed)
     assert (tutti.data / "secret.key").stat().st_mode & 0o777 == 0o600
     refused = tutti("secrets", "list", env={"TUTTI_SECRET_KEY": old_key}, status=1)
     assert "not the one" in refused.stderr

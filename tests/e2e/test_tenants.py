@@ -55,7 +55,8 @@ def test_names_are_each_tenants_own(daemon, sam):
     assert "sys_admin" in make_global(sam, "/secrets/word", 403)["message"]
 
     daemon.put("/secrets/mine", {"value": "x", "visibility": "private"})
-    daemon.put("/tenants/users", {"tenant_name": "default_tenant", "username": "sam", "role": "user"})
+    membership = {"tenant_name": "default_tenant", "username": "sam", "role": "user"}
+    daemon.put("/tenants/users", membership)
     listed = sam.items("/secrets", _all_tenants=True)
     assert [secret["key"] for secret in listed] == ["word", "word"]
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 #include "core/text.hpp"
 #include "engine/functions/evaluate.hpp"
 #include "workflows/manager/caller.hpp"
@@ -35,7 +36,7 @@ Map StoreEnvironment::runtime_properties(const std::string& instance) {
   return store_.instances.runtime_properties(deployment_.key, instance);
 }
 
-std::string StoreEnvironment::secret(const std::string& name) {
+SecretRecord StoreEnvironment::read_secret(const std::string& name) {
   SecretRecord secret = store_.secrets.get(reach(), name);
   if (reader_ && !reader_->admits(secret.ownership)) throw not_found("secret", name);
   if (reader_ && secret.hidden && !reader_->controls(secret.ownership)) {
@@ -43,7 +44,16 @@ std::string StoreEnvironment::secret(const std::string& name) {
   }
   if (on_secret_) on_secret_(secret.value);
   secrets_read_->set(secret.ownership.tenant + "/" + name, secret);
-  return std::move(secret.value);
+  return secret;
+}
+
+std::string StoreEnvironment::secret(const std::string& name) {
+  return read_secret(name).value;
+}
+
+Value StoreEnvironment::secret_value(const std::string& name) {
+  const SecretRecord stored = read_secret(name);
+  return stored.structured ? parse_json(stored.value) : Value{stored.value};
 }
 
 Strings StoreEnvironment::label(const std::string& key) {

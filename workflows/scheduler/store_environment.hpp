@@ -32,6 +32,7 @@ class StoreEnvironment : public Environment {
 
   [[nodiscard]] Map runtime_properties(const std::string& instance) override;
   [[nodiscard]] std::string secret(const std::string& name) override;
+  [[nodiscard]] Value secret_value(const std::string& name) override;
   [[nodiscard]] Strings label(const std::string& key) override;
   [[nodiscard]] Value capability(const std::string& deployment, const std::string& name) override;
   [[nodiscard]] Strings deployment_group(const std::string& id) override;
@@ -40,6 +41,7 @@ class StoreEnvironment : public Environment {
 
  private:
   [[nodiscard]] const Reach& reach();
+  [[nodiscard]] SecretRecord read_secret(const std::string& name);
 
   Store& store_;
   DeploymentRecord deployment_;
