@@ -1,4 +1,5 @@
-tutti_library(api PUBLIC tutti_workflows PRIVATE Boost::headers Boost::url PkgConfig::sodium)
+find_package(OpenSSL 3 REQUIRED)
+tutti_library(api PUBLIC tutti_workflows PRIVATE Boost::headers Boost::url OpenSSL::SSL PkgConfig::sodium)
 
 file(GLOB areas CONFIGURE_DEPENDS openapi/*.yaml)
 set(all_areas ${CMAKE_CURRENT_BINARY_DIR}/areas.yaml)
@@ -8,7 +9,8 @@ tutti_embed(tutti_api api_areas ${all_areas})
 
 if(TUTTI_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Asio has fences, of which GCC warns that the sanitizer does not see them.
-  set_source_files_properties(http/server.cpp PROPERTIES COMPILE_OPTIONS -Wno-tsan)
+  set_source_files_properties(http/connection.cpp http/server.cpp
+                              PROPERTIES COMPILE_OPTIONS -Wno-tsan)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/dashboard/dashboard.cmake)

@@ -1,91 +1,130 @@
 #include "api/serve.hpp"
 
-#include <csignal>
 #include <thread>
-
-#include <semaphore.h>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "api/api.hpp"
-#include "api/auth/authenticator.hpp"
-#include "api/http/server.hpp"
+#include "api/http/conditional.hpp"
+#include "api/http/errors.hpp"
+#include "api/signals.hpp"
+#include "api/webhooks/courier.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "storage/feed.hpp"
 
 namespace tutti::api {
 namespace {
 
-/// Catches SIGINT and SIGTERM for as long as it lives.
-class StopSignals {
- public:
-  StopSignals() {
-    sem_init(&received, 0, 0);
-    struct sigaction action {};
-    action.sa_handler = [](int) { wake(); };
-    action.sa_flags = SA_RESTART;
-    sigaction(SIGINT, &action, &earlier_interrupt_);
-    sigaction(SIGTERM, &action, &earlier_terminate_);
-  }
-  StopSignals(const StopSignals&) = delete;
-  StopSignals& operator=(const StopSignals&) = delete;
-  ~StopSignals() {
-    sigaction(SIGINT, &earlier_interrupt_, nullptr);
-    sigaction(SIGTERM, &earlier_terminate_, nullptr);
-  }
+/// Decides who answers for a path.
+struct Site {
+  Api& api;
+  const Store& store;
+  const ServeOptions& options;
 
-  static void wake() { sem_post(&received); }
-  static void wait() {
-    while (sem_wait(&received) != 0) continue;
+  http::Response operator()(const http::Request& request) const {
+    http::Response response = answer(request);
+    http::make_conditional(request, response);
+    return response;
   }
 
  private:
-  static inline sem_t received;
-  struct sigaction earlier_interrupt_ {};
-  struct sigaction earlier_terminate_ {};
+  [[nodiscard]] http::Response answer(const http::Request& request) const {
+    const std::string_view target = request.target;
+    const std::string_view path = target.substr(0, target.find('?'));
+    if (path == "/metrics" || path == "/api/v3.1/metrics") return metrics(request);
+    if (path == "/healthz") return health(request);
+    const bool is_api = path == "/api" || path.starts_with("/api/");
+    return is_api || !options.pages ? api.handle(request) : options.pages(request);
+  }
+
+  [[nodiscard]] http::Response metrics(http::Request request) const {
+    request.target = "/api/v3.1/metrics";
+    http::Response response = api.handle(request);
+    if (response.status == 200) response.body += options.server.meter->text();
+    return response;
+  }
+
+  /// Anyone may ask, so only the log has the cause.
+  [[nodiscard]] http::Response health(const http::Request& request) const {
+    try {
+      static_cast<void>(store.part<Feed>().end());
+    } catch (const Error& error) {
+      log(LogLevel::warning, error.what());
+      return http::json_response("FAIL", 503);
+    }
+    return api.handle(request);
+  }
 };
 
+/// Calls `listener` after each commit, for as long as it lives.
+class Subscription {
+ public:
+  Subscription(const Store& store, std::function<void()> listener) : feed_{store.part<Feed>()} {
+    feed_.listen(std::move(listener));
+  }
+  Subscription(const Subscription&) = delete;
+  Subscription& operator=(const Subscription&) = delete;
+  ~Subscription() { feed_.listen(nullptr); }
+
+ private:
+  Feed feed_;
+};
+
+std::function<void()> reloader(const std::shared_ptr<http::TlsIdentity>& tls) {
+  if (!tls) return nullptr;
+  return [tls] {
+    try {
+      tls->reload();
+      log(LogLevel::info, "the certificate has been reloaded");
+    } catch (const Error& error) {
+      log(LogLevel::error, fmt::format("{}; the old certificate stays", error.what()));
+    }
+  };
+}
+
+std::string url_of(const http::ServerOptions& options, std::uint16_t port) {
+  const std::string host = contains(options.host, ":") ? "[" + options.host + "]" : options.host;
+  return fmt::format("{}://{}:{}", options.tls ? "https" : "http", host, port);
+}
+
 /// A second signal cuts the grace period short.
-void shut_down(Manager& manager) {
+void shut_down(Manager& manager, const Signals& signals) {
   const Duration grace = manager.settings.shutdown_grace;
   log(LogLevel::info,
       fmt::format("stopping; running operations have {} to finish", format_duration(grace)));
   const std::jthread graceful{[&] {
     manager.shut_down(grace);
-    StopSignals::wake();
+    Signals::stop();
   }};
-  StopSignals::wait();
+  signals.wait();
   manager.shut_down({});
-}
-
-http::Handler make_site(http::Handler api, http::Handler pages) {
-  return [api = std::move(api), pages = std::move(pages)](const http::Request& request) {
-    const std::string path = request.target.substr(0, request.target.find('?'));
-    const bool is_api = path == "/api" || path.starts_with("/api/") || path == "/healthz";
-    return is_api || !pages ? api(request) : pages(request);
-  };
 }
 
 }  // namespace
 
 void serve(Manager& manager, const ServeOptions& options) {
-  const auto file = create_first_admin(manager.store.accounts, manager.settings.data_folder,
-                                       options.admin_password);
+  Store& store = manager.store;
+  const auto file =
+      create_first_admin(store.accounts, manager.settings.data_folder, options.admin_password);
   if (file && options.on_password_written) options.on_password_written(*file);
 
   Api api{manager, Api::Access::credentials};
-  const http::Handler handler = [&](const http::Request& request) { return api.handle(request); };
-  const http::Gate gate = [&](const http::Request& head) { api.admit(head); };
-
-  const StopSignals signals;
-  const http::Server server{options.host, options.port, make_site(handler, options.pages), gate};
+  const Signals signals{reloader(options.server.tls)};
+  http::Server server{options.server, Site{api, store, options},
+                      [&](const http::Request& head) { api.admit(head); }};
+  Courier courier{store.part<Webhooks>(), options.webhook_policy};
+  const Subscription subscription{store, [&] {
+                                    server.announce_news();
+                                    courier.wake();
+                                  }};
+  const Retention retention{store, options.retention};
   manager.dispatcher.start();
-  if (options.on_listening) {
-    const std::string host = contains(options.host, ":") ? "[" + options.host + "]" : options.host;
-    options.on_listening(fmt::format("http://{}:{}", host, server.port()));
-  }
-  StopSignals::wait();
-  shut_down(manager);  // with the server up, so that clients see how far their executions came
+  if (options.on_listening) options.on_listening(url_of(options.server, server.port()));
+  signals.wait();
+  // With the server up, so that clients see how far their executions came.
+  shut_down(manager, signals);
 }
 
 }  // namespace tutti::api

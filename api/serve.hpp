@@ -1,19 +1,21 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 
-#include "api/http/message.hpp"
+#include "api/http/server.hpp"
 #include "core/files.hpp"
+#include "plugins/common/address_policy.hpp"
 #include "workflows/manager/manager.hpp"
+#include "workflows/manager/retention.hpp"
 
 namespace tutti::api {
 
 struct ServeOptions {
-  std::string host = "127.0.0.1";
-  std::uint16_t port = 8080;  ///< 0 takes any free one.
+  http::ServerOptions server;
+  AddressPolicy webhook_policy;
+  RetentionSettings retention;
 
   /// For the user `admin`, if the store has no user yet. Without it the password is random.
   std::optional<std::string> admin_password;
@@ -28,7 +30,7 @@ struct ServeOptions {
 };
 
 /// Serves the REST API, with authentication, until SIGINT or SIGTERM; then shuts the manager down.
-/// Throws Error if it cannot listen.
+/// SIGHUP reloads the certificate, if there is one. Throws Error if it cannot listen.
 void serve(Manager& manager, const ServeOptions& options);
 
 }  // namespace tutti::api

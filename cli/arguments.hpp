@@ -13,6 +13,7 @@ struct Arguments {
   // Where the state is.
   std::string data_dir;
   std::string url;
+  std::string ca_file;
   std::string plugins_dir;
 
   // The blueprint.
@@ -80,6 +81,13 @@ struct Arguments {
 
   // serve
   std::string listen = "127.0.0.1:8080";
+  std::string tls_cert;
+  std::string tls_key;
+  bool allow_plain_http = false;
+  std::vector<std::string> cors_origins;
+  std::vector<std::string> allowed_webhook_networks;
+  std::optional<double> keep_events;
+  std::optional<double> keep_executions;
   std::optional<int> execution_concurrency;
   std::vector<std::string> executor_concurrency;
   std::vector<std::string> allowed_import_networks;

@@ -99,8 +99,9 @@ class Table {
                  store_}),
         command("rotate-key", "Encrypt the store under a new key", rotate_store_key,
                 {options({json_, data_dir_})}),
-        command("serve", "Run the daemon", serve,
-                {serve_options(), serve_limits(), serve_imports()})};
+        command(
+            "serve", "Run the daemon", serve,
+            {serve_options(), serve_network(), serve_history(), serve_limits(), serve_imports()})};
   }
 
  private:
@@ -232,6 +233,24 @@ class Table {
                     {"-v,--verbose", "", &a_.verbose, "Write debug lines to the log"}});
   }
 
+  [[nodiscard]] OptionGroup serve_network() const {
+    return {
+        "Network",
+        {{"--tls-cert", "FILE", &a_.tls_cert, "A PEM certificate chain; SIGHUP reloads it"},
+         {"--tls-key", "FILE", &a_.tls_key, "Its key"},
+         {"--allow-plain-http", "", &a_.allow_plain_http, "Listen beyond loopback without TLS"},
+         {"--cors-origin", "ORIGIN", &a_.cors_origins, "A site whose pages may call; repeatable"},
+         {"--allow-webhooks-to", "NETWORK", &a_.allowed_webhook_networks,
+          "A private address or network; repeatable"}}};
+  }
+
+  [[nodiscard]] OptionGroup serve_history() const {
+    return {"History",
+            {{"--keep-events", "DAYS", &a_.keep_events,
+              "After an execution's end; for good by default"},
+             {"--keep-executions", "DAYS", &a_.keep_executions, "The same for executions"}}};
+  }
+
   [[nodiscard]] OptionGroup serve_limits() const {
     return {"Retries and limits",
             {task_retries_,
@@ -308,6 +327,7 @@ class Table {
       "Store",
       {data_dir_,
        not_with("--data-dir", {"--url", "URL", &a_.url, "Use a daemon instead (TUTTI_URL)"}),
+       {"--ca-file", "FILE", &a_.ca_file, "Certificates to trust for it (TUTTI_CA_FILE)"},
        plugins_dir_}};
 };
 

@@ -57,6 +57,8 @@ class AuditedDatabase final : public sql::Database {
     });
   }
 
+  void listen(std::function<void()> listener) override { inner_->listen(std::move(listener)); }
+
  private:
   std::unique_ptr<sql::Database> inner_;
 };

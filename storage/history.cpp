@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "storage/event_rows.hpp"
 #include "storage/rows.hpp"
 #include "storage/sql/listing.hpp"
 
@@ -12,10 +13,7 @@ using sql::Row;
 using Type = sql::Field::Type;
 
 const sql::Listing event_listing{
-    .columns =
-        "v.key, v.sequence, v.at, v.type, v.level, v.message, v.node, v.instance, "
-        "v.operation, v.source, v.target, e.id, e.workflow, e.blueprint_id, d.id, "
-        "d.display_name",
+    .columns = event_columns,
     .from =
         "events v JOIN executions e ON e.key = v.execution "
         "LEFT JOIN deployments d ON d.key = e.deployment",
@@ -59,17 +57,6 @@ const sql::Listing operation_listing{
                {"started_at", "t.started_at", Type::time},
                {"ended_at", "t.ended_at", Type::time}},
     .order = "t.execution, t.stage, t.task"};
-
-EventRecord read_event(Row& row) {
-  return {.key = row.integer(),
-          .sequence = row.integer(),
-          .event = {row.time(), row.text(), row.text(), row.text(), read_subject(row)},
-          .execution_id = row.text(),
-          .workflow = row.text(),
-          .blueprint_id = row.text(),
-          .deployment_id = row.text(),
-          .deployment_display_name = row.text()};
-}
 
 OperationRecord read_operation(Row& row) {
   OperationRecord operation{.execution_id = row.text(), .stage = row.small_integer()};

@@ -37,6 +37,12 @@ class Store {
   Store& operator=(const Store&) = delete;
   ~Store();
 
+  /// A part that few files use, and that the others need not be compiled with.
+  template <typename Part>
+  [[nodiscard]] Part part() const {
+    return {*database_, cipher_};
+  }
+
   Accounts accounts{*database_, cipher_};
   Audit audit{*database_, cipher_};
   Blueprints blueprints{*database_, cipher_};

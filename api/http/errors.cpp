@@ -15,7 +15,8 @@ namespace {
 int status_of(const Error& error) {
   static const OrderedMap<int> by_code{{"blueprint_in_use", 405},
                                        {"request_too_large_error", 413},
-                                       {"unsupported_content_type_error", 415}};
+                                       {"unsupported_content_type_error", 415},
+                                       {"headers_too_large_error", 431}};
   if (const int* status = by_code.find(error.code())) return *status;
   switch (error.kind()) {
     case Error::Kind::invalid:
@@ -75,6 +76,11 @@ Response guarded(const std::function<Response()>& handler) {
 Error body_too_large(std::size_t limit) {
   return invalid(fmt::format("the request's body is over the limit of {} bytes", limit),
                  "request_too_large_error");
+}
+
+Error headers_too_large(std::size_t limit) {
+  return invalid(fmt::format("the request's headers are over the limit of {} bytes", limit),
+                 "headers_too_large_error");
 }
 
 }  // namespace tutti::http

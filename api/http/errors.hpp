@@ -20,5 +20,6 @@ namespace tutti::http {
 [[nodiscard]] Response guarded(const std::function<Response()>& handler);
 
 [[nodiscard]] Error body_too_large(std::size_t limit);
+[[nodiscard]] Error headers_too_large(std::size_t limit);
 
 }  // namespace tutti::http

@@ -7,6 +7,7 @@
 #include "api/http/fields.hpp"
 #include "storage/common.hpp"
 #include "storage/executions.hpp"
+#include "storage/history.hpp"
 
 // What several resources show or read in the same way.
 
@@ -21,6 +22,7 @@ namespace tutti::api {
 /// `fields`, and those that every tenant's resource has.
 [[nodiscard]] Map with_ownership(Map fields, const Ownership& ownership);
 
+[[nodiscard]] Map show_event(const EventRecord& record);
 [[nodiscard]] Map show_execution(const ExecutionRecord& execution);
 
 /// `settings`, with what a request's body changes in them.

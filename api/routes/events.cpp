@@ -36,6 +36,10 @@ Map show(const EventRecord& record, const http::Selection& /*selection*/) {
 
 }  // namespace
 
+Map show_event(const EventRecord& record) {
+  return show(record, http::Selection::nothing());
+}
+
 void add_event_routes(http::Router& router, Manager& manager) {
   router.add("DELETE", "/events", [&](const http::Call& call) {
     const ListQuery asked = http::list_query(call);

@@ -18,6 +18,8 @@ void add_node_routes(http::Router& router, Manager& manager);
 void add_node_instance_routes(http::Router& router, Manager& manager);
 void add_operation_routes(http::Router& router, Manager& manager);
 void add_secret_routes(http::Router& router, Manager& manager);
+void add_stream_routes(http::Router& router, Manager& manager);
 void add_token_routes(http::Router& router, Manager& manager);
+void add_webhook_routes(http::Router& router, Manager& manager);
 
 }  // namespace tutti::api

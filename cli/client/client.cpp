@@ -84,7 +84,7 @@ std::string daemon_url(const Arguments& arguments) {
 Client::Client(const Arguments& arguments, Purpose purpose) : purpose_{purpose} {
   if (const std::string url = daemon_url(arguments); !url.empty()) {
     warn_of_local_options(arguments);
-    handler_ = remote_handler(url);
+    handler_ = remote_handler(url, arguments.ca_file);
     return;
   }
   using Role = ManagerSettings::Role;

@@ -5,6 +5,8 @@
 #include <sodium.h>
 
 #include "cli/environment.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "plugins/common/http_client.hpp"
 
@@ -40,14 +42,21 @@ std::string origin_of(std::string_view url) {
 
 }  // namespace
 
-http::Handler remote_handler(const std::string& url) {
-  return [connection = std::make_shared<HttpClient>(),
-          origin = origin_of(url)](const http::Request& request) {
-    HttpReply reply = connection->send({.method = request.method,
-                                        .url = origin + request.target,
-                                        .headers = with_credentials(request.headers),
-                                        .body = request.body});
-    return http::Response{reply.status, std::move(reply.headers), std::move(reply.body)};
+http::Handler remote_handler(const std::string& url, std::string ca_file) {
+  if (ca_file.empty()) ca_file = environment("TUTTI_CA_FILE");
+  const auto connection = std::make_shared<HttpClient>(
+      HttpClientOptions{.ca_certificates = ca_file.empty() ? "" : read_file(ca_file)});
+  return [connection, origin = origin_of(url)](const http::Request& request) {
+    try {
+      HttpReply reply = connection->send({.method = request.method,
+                                          .url = origin + request.target,
+                                          .headers = with_credentials(request.headers),
+                                          .body = request.body});
+      return http::Response{reply.status, std::move(reply.headers), std::move(reply.body)};
+    } catch (const Error& error) {
+      if (!contains(error.what(), "certificate problem")) throw;
+      throw invalid(std::string{error.what()} + "; --ca-file names the certificates to trust");
+    }
   };
 }
 

@@ -31,16 +31,42 @@ std::optional<std::pair<std::string, Number>> name_and_number(std::string_view t
   return std::pair{std::string{text.substr(0, at)}, number};
 }
 
-api::ServeOptions serve_options(const Arguments& arguments) {
+http::ServerOptions server_options(const Arguments& arguments) {
   const auto address = name_and_number<std::uint16_t>(arguments.listen, ':');
   if (!address) {
     throw WrongCall{fmt::format("--listen takes HOST:PORT, such as 127.0.0.1:8080, not '{}'",
                                 arguments.listen)};
   }
-  api::ServeOptions options{.host = address->first, .port = address->second, .pages = api::serve_dashboard};
+  http::ServerOptions options{.host = address->first,
+                              .port = address->second,
+                              .allow_plain_http = arguments.allow_plain_http,
+                              .cors = http::Cors{arguments.cors_origins},
+                              .spool_folder = data_folder(arguments)};
   if (options.host.starts_with('[') && options.host.ends_with(']')) {
     options.host = options.host.substr(1, options.host.size() - 2);
   }
+  if (arguments.tls_cert.empty() != arguments.tls_key.empty()) {
+    throw WrongCall{"--tls-cert and --tls-key go together"};
+  }
+  if (!arguments.tls_cert.empty()) {
+    options.tls = std::make_shared<http::TlsIdentity>(arguments.tls_cert, arguments.tls_key);
+  }
+  return options;
+}
+
+std::optional<Duration> days(std::string_view option, std::optional<double> count) {
+  if (!count) return std::nullopt;
+  // Elsewhere zero often means "for good", and here it would delete everything.
+  if (*count > 0) return from_seconds(*count * 86'400);
+  throw WrongCall{fmt::format("{} takes a number above 0; leave it out to keep all", option)};
+}
+
+api::ServeOptions serve_options(const Arguments& arguments) {
+  api::ServeOptions options{.server = server_options(arguments),
+                            .webhook_policy = AddressPolicy{arguments.allowed_webhook_networks},
+                            .retention = {days("--keep-events", arguments.keep_events),
+                                          days("--keep-executions", arguments.keep_executions)},
+                            .pages = api::serve_dashboard};
   if (std::string password = environment("TUTTI_ADMIN_PASSWORD"); !password.empty()) {
     options.admin_password = std::move(password);
   }

@@ -98,6 +98,9 @@ class Database {
   virtual void run_read(const Work& work) = 0;
   virtual void run_write(const Work& work) = 0;
 
+  /// See Feed::listen.
+  virtual void listen(std::function<void()> listener) = 0;
+
  private:
   template <typename Function>
   auto returning(void (Database::*run)(const Work&), const Function& work) {

@@ -52,8 +52,14 @@ class Database final : public sql::Database {
       committing_ = false;
       for (Write* member : group) member->done = true;
       turn_.notify_all();
+      if (listener_) listener_();
     }
     if (write.failure) std::rethrow_exception(write.failure);
+  }
+
+  void listen(std::function<void()> listener) override {
+    const std::scoped_lock lock{queue_mutex_};
+    listener_ = std::move(listener);
   }
 
  private:
@@ -105,10 +111,11 @@ class Database final : public sql::Database {
   Path file_;
   Connection writer_;  ///< For whoever set `committing_`. It closes last, and folds the log in.
 
-  std::mutex queue_mutex_;  ///< Guards the queue, `committing_` and each Write's `done`.
+  std::mutex queue_mutex_;  ///< Guards the next four, and each Write's `done`.
   std::condition_variable turn_;
   std::vector<Write*> queue_;
   bool committing_ = false;
+  std::function<void()> listener_;
 
   std::mutex readers_mutex_;
   std::vector<std::unique_ptr<Connection>> readers_;

@@ -1,6 +1,7 @@
 #include "api/http/server.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <future>
 #include <latch>
@@ -70,7 +71,7 @@ void gate(const Request& head) {
 }
 
 Server listen(Handler handler = echo, const Limits& limits = {}) {
-  return {"127.0.0.1", 0, std::move(handler), gate, limits};
+  return {{.limits = limits}, std::move(handler), gate};
 }
 
 bool answers(const Server& server) {
@@ -90,7 +91,7 @@ TEST_CASE("one connection carries many requests, also when they come at once") {
       "GET /1 HTTP/1.1\r\n\r\nHEAD /2 HTTP/1.1\r\n\r\nPUT /3 HTTP/1.1\r\nContent-Length: "
       "2\r\n\r\nhi");
   CHECK(peer.read(">").ends_with("<GET /1 >"));
-  CHECK(contains(peer.read("\r\n\r\n"), "Content-Length: 10"));
+  CHECK(contains(peer.read("\r\n\r\n"), "content-length: 10"));
   const std::string third = peer.read(">");
   CHECK((status_of(third) == "200" && third.ends_with("<PUT /3 hi>")));
   CHECK(peer.send("GET /4 HTTP/1.1\r\nConnection: close\r\n\r\n").read().ends_with("<GET /4 >"));
@@ -129,6 +130,7 @@ TEST_CASE("what is malformed or too large is answered, and the server goes on") 
       {chunked + "65\r\n" + std::string(101, 'a'), "413"},
       {"PUT / HTTP/1.1\r\nKey: right\r\nContent-Length: 101\r\n\r\n", "413"},
       {"GET /" + std::string(2000, 'a') + " HTTP/1.1\r\n\r\n", "431"},
+      {chunked + "1;" + std::string(2000, 'a'), "431"},
       {"GET /throw HTTP/1.0\r\n\r\n", "500"}};
   for (const auto& one : cases) {
     INFO(one.first);
@@ -137,6 +139,52 @@ TEST_CASE("what is malformed or too large is answered, and the server goes on") 
     CHECK(contains(response, "error_code"));
     CHECK(answers(server));
   }
+}
+
+TEST_CASE("a large body arrives whole by way of the disk, and a failing disk is named") {
+  const std::string body(5000, 'x');
+  const std::string request = "PUT / HTTP/1.0\r\nContent-Length: 5000\r\n\r\n" + body;
+  const Limits limits{.body_size_in_memory = 100};
+  const TemporaryFolder folder;
+  const Server server{{.limits = limits, .spool_folder = folder.path()}, echo, gate};
+  CHECK(Peer{server}.send(request).read().ends_with("<PUT / " + body + ">"));
+  CHECK(std::filesystem::is_empty(folder.path()));
+  const Server failing{{.limits = limits, .spool_folder = folder.path() / "gone"}, echo, gate};
+  CHECK(status_of(Peer{failing}.send(request).read()) == "503");
+}
+
+TEST_CASE("a trailer is no header, and a header's value cannot begin another") {
+  const Server server = listen([](const Request& request) {
+    return Response{200, {{"a", "1\r\nb: 2"}}, "<" + request.headers.get("tenant") + ">"};
+  });
+  const std::string response = Peer{server}
+                                   .send(
+                                       "PUT / HTTP/1.1\r\nKey: right\r\nTransfer-Encoding: "
+                                       "chunked\r\n\r\n0\r\nTenant: x\r\n\r\n")
+                                   .read(">");
+  CHECK(response.ends_with("<>"));
+  CHECK(contains(response, "\r\na: 1  b: 2\r\n"));
+}
+
+TEST_CASE("a stream goes on at news or a heartbeat, until a piece is refused") {
+  std::atomic<int> latest = 0;
+  const Handler pieces = [&](const Request& request) {
+    const std::string now = std::to_string(latest);
+    if (now == "2") return Response{401, {}, "not for the peer"};
+    const bool is_news = request.headers.get("last-event-id") != now;
+    return Response{200, {}, is_news ? "<" + now + ">" : "", Sequel{now}};
+  };
+  const bool is_announced = GENERATE(true, false);
+  Server server = listen(pieces, {.heartbeat = is_announced ? Duration{1h} : 50ms});
+  Peer peer{server};
+  CHECK(peer.send("GET / HTTP/1.1\r\n\r\n").read(">\r\n").ends_with("\r\n\r\n3\r\n<0>\r\n"));
+  if (!is_announced) CHECK(peer.read("\n\n").ends_with("id: 0\n\n"));
+  for (const char* expected : {"3\r\n<1>", "\r\n0\r\n\r\n"}) {
+    ++latest;
+    if (is_announced) server.announce_news();
+    CHECK(peer.read(expected).ends_with(expected));
+  }
+  CHECK(peer.read().empty());
 }
 
 TEST_CASE("a peer that falls silent is dropped") {
@@ -166,8 +214,8 @@ TEST_CASE("handlers that wait hold nobody up, and answer before the server ends"
     return echo(request);
   };
   const bool has_room = GENERATE(true, false);
-  auto server = std::make_unique<Server>("127.0.0.1", 0, handler, gate,
-                                         Limits{.connections = waiters + (has_room ? 1 : 0)});
+  auto server = std::make_unique<Server>(
+      ServerOptions{.limits = {.connections = waiters + (has_room ? 1 : 0)}}, handler, gate);
   std::list<Peer> peers;
   while (peers.size() < waiters) peers.emplace_back(*server).send("GET /wait HTTP/1.1\r\n\r\n");
   all_waiting.wait();
@@ -183,7 +231,7 @@ TEST_CASE("handlers that wait hold nobody up, and answer before the server ends"
 TEST_CASE("a port that is taken is named") {
   const Server server = listen();
   CHECK_THROWS_WITH(
-      Server("127.0.0.1", server.port(), echo, gate),
+      Server(ServerOptions{.port = server.port()}, echo, gate),
       fmt::format("cannot listen on 127.0.0.1:{}: Address already in use", server.port()));
 }
 

@@ -33,6 +33,8 @@ class FaultyDatabase : public sql::Database {
     if (crash) throw Crash{};
   }
 
+  void listen(std::function<void()> listener) override { real_->listen(std::move(listener)); }
+
  private:
   std::unique_ptr<sql::Database> real_;
   Faults& faults_;

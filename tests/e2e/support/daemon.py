@@ -26,7 +26,7 @@ class Daemon(Api):
 
         def address():
             assert self.process.status is None, f"the daemon ended: {self.process}"
-            return re.search(r"Listening on (http://\S+)\n", self.process.stdout)
+            return re.search(r"Listening on (https?://\S+)\n", self.process.stdout)
 
         self.url = wait_for(address, "the daemon to listen")[1]
         return self

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "storage/common.hpp"
+#include "storage/table.hpp"
+
+namespace tutti {
+
+/// Finds and deletes old history, in transactions so small that they hold up no workflow.
+class Expiry : public Table {
+ public:
+  using Table::Table;
+
+  /// Deletes some events of executions that ended before `cutoff`, beginning with the execution
+  /// `from`, and says where to go on. Each keeps its last event and its last change of a state, by
+  /// which a resume knows its next number and whether it has been overtaken.
+  [[nodiscard]] std::optional<Key> trim_events(Time cutoff, Key from);
+
+  /// The ids of the first few executions that ended before `cutoff` and may be deleted.
+  [[nodiscard]] Strings executions(Time cutoff) const;
+};
+
+}  // namespace tutti
