@@ -1,79 +1,57 @@
 #include "engine/parse.hpp"
 
+#include <memory>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "engine/cloudify/calls.hpp"
-#include "engine/cloudify/data_types.hpp"
-#include "engine/cloudify/deployment_settings.hpp"
-#include "engine/cloudify/groups.hpp"
-#include "engine/cloudify/imports.hpp"
-#include "engine/cloudify/inputs.hpp"
-#include "engine/cloudify/outputs.hpp"
-#include "engine/cloudify/plugins.hpp"
-#include "engine/cloudify/scaling_groups.hpp"
-#include "engine/cloudify/templates.hpp"
-#include "engine/cloudify/workflows.hpp"
+#include "core/text.hpp"
+#include "engine/cloudify/dsl.hpp"
+#include "engine/cloudify/front_end.hpp"
+#include "engine/reading/files.hpp"
+#include "engine/tosca/front_end.hpp"
+#include "engine/tosca/grammar.hpp"
 
 namespace tutti {
 namespace {
 
-using namespace cloudify;
+using reading::Files;
 
-/// Reads each section after those that it may name.
-Plan read_plan(const Imports& imports, const ParseOptions& options, Report& report) {
-  const Sections sections = merge_sections(imports.units());
-  report.allow_for_nodes(sections.node_templates.size());
-  Calls calls;
-  Plan plan{.dialect = fmt::format("{}{}", version_prefix, report.minor_version),
-            .description = sections.description.since(2).text().value_or(""),
-            .metadata = sections.metadata.map(),
-            .deployment_settings = read_deployment_settings(sections.deployment_settings, calls),
-            .namespaces = imports.namespaces()};
-
-  DataTypes data_types{sections.data_types};
-  plan.data_types = data_types.to_parameters();
-  plan.inputs = read_inputs(sections.inputs, data_types, plan.data_types, calls);
-  plan.plugins = read_plugins(sections.plugins, data_types);
-
-  for (const Unit& unit : imports.units()) check_import_properties(unit);
-
-  Implementations implementations{plan.plugins, plan.namespaces, options};
-  InterfaceReader interfaces{data_types, implementations, calls};
-  const Types node_types = read_node_types(sections.node_types, data_types, interfaces);
-  const Types relationship_types =
-      read_relationship_types(sections.relationships, data_types, interfaces);
-  Templates templates =
-      read_templates(sections.node_templates, node_types, relationship_types, interfaces, calls);
-  plan.nodes = std::move(templates.nodes);
-
-  read_groups(sections, data_types, plan);
-  read_scaling_groups(sections, templates.placement, calls, plan);
-  for (const auto& [name, written] : sections.workflows) {
-    plan.workflows.set(name, read_workflow(written, data_types, implementations));
+/// Nothing if the file is in the other language.
+std::optional<ParseResult> parse_as(bool as_tosca, const reading::Location& location,
+                                    std::string_view bytes, const ParseOptions& options) {
+  const cloudify::Dsl dsl;
+  const tosca::Tosca standard;
+  Files files{options, as_tosca ? static_cast<const reading::Language&>(standard) : dsl};
+  ParseResult result;
+  try {
+    if (files.read_main(location, bytes)) {
+      if (tosca::is_tosca(*files.main().root) != as_tosca) return std::nullopt;
+      Plan plan = as_tosca ? tosca::read_plan(files, options) : cloudify::read_plan(files, options);
+      if (files.report().error_count() == 0) result.plan = std::move(plan);
+    }
+  } catch (const reading::Report::GaveUp&) {
+    result.plan.reset();
   }
-  read_outputs(sections, calls, plan);
-  if (!report.lacks_definitions) calls.check(plan, sections.inputs);
-  return plan;
+  result.diagnostics = files.report().take_diagnostics();
+  result.files = files.local_files();
+  return result;
 }
 
 }  // namespace
 
 ParseResult parse_blueprint(const Path& main_file, const ParseOptions& options) {
-  Report report;
-  Imports imports{options, report};
-  ParseResult result;
+  reading::Location location;
+  std::string bytes;
   try {
-    imports.load(main_file);
-    Plan plan = read_plan(imports, options, report);
-    if (report.error_count() == 0) result.plan = std::move(plan);
-  } catch (const Report::GaveUp&) {
-    result.plan.reset();
+    location = reading::locate_main_file(main_file, {.root = options.root});
+    bytes = reading::read_location(location, options);
+  } catch (const Error& error) {
+    return {.diagnostics = {{.message = error.what()}}};
   }
-  result.diagnostics = report.take_diagnostics();
-  result.files = imports.local_files();
-  return result;
+  // The languages read scalars differently, so a wrong guess costs a second reading.
+  const bool guess = contains(bytes, "tosca_simple") || contains(bytes, "tosca_2");
+  std::optional<ParseResult> result = parse_as(guess, location, bytes, options);
+  if (!result) result = parse_as(!guess, location, bytes, options);
+  return std::move(result).value();
 }
 
 }  // namespace tutti

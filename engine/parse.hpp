@@ -29,11 +29,23 @@ struct ParseOptions {
 
   std::vector<TypeLibrary> libraries;
 
+  /// Where a TOSCA profile is looked for, after the blueprint's own folder.
+  std::vector<Path> profile_path;
+
+  /// Whether a departure from TOSCA that has a plain meaning is an error, not a warning.
+  bool strict = false;
+
+  /// The blueprint came as an archive, so a TOSCA template must keep to the rules for a CSAR.
+  bool packaged = false;
+
   /// Returns what is at a URL, or throws Error. Without it the network is not used.
   std::function<std::string(const std::string& url)> fetch;
 
   /// The main file of an uploaded blueprint, for `blueprint:ID`.
   std::function<std::optional<Path>(const std::string& id)> find_blueprint;
+
+  /// The YAML of an uploaded plugin, for `plugin:NAME?version=RANGE`.
+  std::function<std::optional<Path>(const std::string& import)> find_plugin;
 
   /// Whether an executor serves a task. Without it there is no warning for those that none does.
   std::function<bool(std::string_view task)> has_executor;

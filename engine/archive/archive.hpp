@@ -22,8 +22,8 @@ void unpack_archive(std::string_view bytes, const Path& destination);
 /// same content gives the same bytes.
 [[nodiscard]] std::string pack_folder(const Path& folder, const Path& left_out = {});
 
-/// The blueprint's main file in `folder`: `name` if one is given, else blueprint.yaml, else the
-/// only YAML file at the top.
+/// The blueprint's main file in `folder`: `name` if one is given, else the entry of a
+/// CSAR, else blueprint.yaml, else the only YAML file at the top.
 [[nodiscard]] Path find_main_file(const Path& folder, const std::string& name = {});
 
 }  // namespace tutti

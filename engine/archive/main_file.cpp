@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "engine/archive/archive.hpp"
+#include "engine/archive/csar.hpp"
 #include "engine/archive/rules.hpp"
 
 namespace tutti {
@@ -65,10 +66,12 @@ Path named_file(const Path& folder, const std::string& name) {
 
 Path find_main_file(const Path& folder, const std::string& name) {
   if (!name.empty()) return named_file(folder, name);
+  if (const std::optional<Csar> csar = read_csar(folder); csar && !csar->entry_definitions.empty())
+    return named_file(folder, csar->entry_definitions);
   if (Path usual = folder / "blueprint.yaml"; is_file(usual)) return usual;
   const std::vector<std::string> names = yaml_files(folder);
   if (names.size() == 1) return folder / names.front();
-  refuse("the blueprint has no blueprint.yaml, so its main file must be named: " + describe(names));
+  refuse("the blueprint has no blueprint.yaml and no TOSCA.meta, so its main file must be named: " + describe(names));
 }
 
 }  // namespace tutti

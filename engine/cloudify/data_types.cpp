@@ -7,7 +7,7 @@
 
 #include "core/text.hpp"
 #include "engine/cloudify/derivation.hpp"
-#include "engine/cloudify/limits.hpp"
+#include "engine/reading/limits.hpp"
 #include "engine/deploy/types.hpp"
 
 namespace tutti::cloudify {
@@ -75,9 +75,9 @@ std::size_t DataTypes::depth_of(const Schema& schema, const Item& written) const
     if (field->fields != nullptr)
       deepest = std::max(deepest, types_.at(field->declared.type).depth);
   }
-  if (deepest < max_depth) return deepest + 1;
+  if (deepest < reading::max_depth) return deepest + 1;
   written.give_up(
-      fmt::format("data types are nested deeper than the limit of {} levels", max_depth));
+      fmt::format("data types are nested deeper than the limit of {} levels", reading::max_depth));
 }
 
 Schema DataTypes::read_schema(const Item& written, Schema parent) {

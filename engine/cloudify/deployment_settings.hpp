@@ -2,7 +2,7 @@
 
 #include "core/value.hpp"
 #include "engine/cloudify/calls.hpp"
-#include "engine/cloudify/item.hpp"
+#include "engine/cloudify/dsl.hpp"
 
 namespace tutti::cloudify {
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/cloudify/limits.hpp"
-
 namespace tutti::cloudify {
 
 std::vector<Derivation> derivation_order(const Section& section, std::string_view noun,
@@ -31,9 +29,9 @@ std::vector<Derivation> derivation_order(const Section& section, std::string_vie
     if (!derivation.parent) continue;
     if (*derivation.parent == type || depths[*derivation.parent] == 0) {
       derivation = {.type = type, .complete = false};
-    } else if (depths[type] += depths[*derivation.parent]; depths[type] > max_depth) {
-      section.entry(type).second.give_up(fmt::format(
-          "types are derived from one another deeper than the limit of {} levels", max_depth));
+    } else {
+      depths[type] += depths[*derivation.parent];
+      reading::check_derivation_depth(section.entry(type).second, depths[type]);
     }
   }
   return ordered;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/cloudify/dependencies.hpp"
+#include "engine/reading/dependencies.hpp"
 #include "engine/cloudify/sections.hpp"
 
 namespace tutti::cloudify {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/value.hpp"
-#include "engine/cloudify/item.hpp"
+#include "engine/cloudify/dsl.hpp"
 #include "engine/parse.hpp"
 
 namespace tutti::cloudify {

@@ -5,10 +5,13 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/cloudify/limits.hpp"
+#include "engine/cloudify/library/base_types.hpp"
+#include "engine/cloudify/location.hpp"
 
 namespace tutti::cloudify {
 namespace {
+
+using reading::blueprint_scheme;
 
 constexpr int latest_minor_version = 5;
 
@@ -108,16 +111,8 @@ void refuse_endless_cycle(const Unit& unit) {
 
 }  // namespace
 
-void Imports::load(const Path& main_file) {
-  Unit& main = units_.emplace_back();
-  main.report = &report_;
-  try {
-    main.location = locate_main_file(main_file, options_);
-    main.root = read(main);
-  } catch (const Error& error) {
-    report_.add({.message = error.what()}, main);
-  }
-  if (main.root == nullptr) throw Report::GaveUp{};
+void Imports::load() {
+  Unit& main = files_.main();
   const Item file{main, main.root};
   report_.minor_version = read_main_version(file);
   check_definitions(file["dsl_definitions"]);
@@ -125,7 +120,7 @@ void Imports::load(const Path& main_file) {
   loaded_.emplace(main.location.id, "");
   // By position, because the list grows meanwhile.
   std::size_t next = 0;
-  while (next < units_.size()) load_imports_of(units_[next++]);
+  while (next < units().size()) load_imports_of(units()[next++]);
 }
 
 void Imports::load_imports_of(const Unit& importer) {
@@ -163,7 +158,7 @@ void Imports::load_imports_of(const Unit& importer) {
 void Imports::load_import(const Item& written, const std::string& import, const Item& properties) {
   const Unit& importer = written.unit();
   Unit unit{.report = &report_,
-            .order = units_.size(),
+            .order = units().size(),
             .importer = &importer,
             .import = written.place(),
             .import_properties = properties ? properties.node() : nullptr};
@@ -176,7 +171,8 @@ void Imports::load_import(const Item& written, const std::string& import, const 
                         fmt::format("write NAME--{}", target)};
     }
     unit.location = locate_import(target, importer.location, options_);
-    unit.root = read(unit);
+    unit.root = unit.bundled() && unit.location.id == base_types_id
+ ? files_.read(unit, base_types(report_.minor_version)) : files_.read(unit);
     if (unit.root == nullptr) {
       report_.lacks_definitions = true;
       return;
@@ -213,37 +209,11 @@ void Imports::claim_namespace(const Unit& unit, bool whole_blueprint) {
 }
 
 void Imports::add_unit(const Unit& unit, const Item& written) {
-  weight_ += unit.root->weight;
-  if (units_.size() > max_imports || weight_ > yaml::max_values) {
-    written.give_up(
-        units_.size() > max_imports
-            ? fmt::format("the blueprint has more than the limit of {} imports", max_imports)
-            : fmt::format("the imports hold more than the limit of {} values", yaml::max_values));
-  }
+  Unit& added = files_.add(unit, written);
   loaded_.emplace(unit.location.id, unit.name_space);
-  Unit& added = units_.emplace_back(unit);
   const Item file{added, added.root};
   if (!check_top_level(file)) report_.lacks_definitions = true;
   added.gated = !added.bundled() && check_imported_version(file[version_key]);
-}
-
-const yaml::Node* Imports::read(const Unit& unit) {
-  const Location& location = unit.location;
-  if (!documents_.contains(location.id)) {
-    const std::string bytes = read_location(location, report_.minor_version, options_);
-    if (location.kind == Location::Kind::file) local_files_.push_back(location.path);
-    std::unique_ptr<yaml::Document>& document = documents_[location.id];
-    Diagnostics diagnostics;
-    try {
-      document = std::make_unique<yaml::Document>(location.name, bytes);
-      diagnostics = document->warnings();
-    } catch (const Rejection& rejection) {
-      diagnostics = rejection.diagnostics();
-    }
-    for (Diagnostic& diagnostic : diagnostics) report_.add(std::move(diagnostic), unit);
-  }
-  const std::unique_ptr<yaml::Document>& document = documents_.at(location.id);
-  return document ? &document->root() : nullptr;
 }
 
 }  // namespace tutti::cloudify

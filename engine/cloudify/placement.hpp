@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/cloudify/dependencies.hpp"
+#include "engine/reading/dependencies.hpp"
 #include "engine/model/plan.hpp"
 
 namespace tutti::cloudify {

@@ -5,7 +5,7 @@
 
 #include "core/ordered_map.hpp"
 #include "core/value.hpp"
-#include "engine/cloudify/item.hpp"
+#include "engine/cloudify/dsl.hpp"
 #include "engine/model/plan.hpp"
 
 namespace tutti::cloudify {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/ordered_map.hpp"
-#include "engine/cloudify/item.hpp"
+#include "engine/cloudify/dsl.hpp"
 
 namespace tutti::cloudify {
 

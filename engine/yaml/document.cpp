@@ -224,11 +224,11 @@ class Handler : public YAML::EventHandler {
 
 }  // namespace
 
-Document::Document(std::string name, std::string_view bytes, ScalarRule rule)
+Document::Document(std::string name, std::string_view bytes, Version version)
     : source_{std::move(name), bytes} {
   check_flow_size(source_);
   std::string text = prepare(source_.text());
-  TreeBuilder builder{*this, rule};
+  TreeBuilder builder{*this, version};
   Handler handler{source_, builder, add_missing_spaces(text)};
   try {
     parse(text, handler);

@@ -22,7 +22,7 @@ inline constexpr std::size_t max_alias_expansion = 2'000'000;
 class Document {
  public:
   /// Throws Rejection, whose positions are in the file called `name`.
-  Document(std::string name, std::string_view bytes, ScalarRule rule = yaml_1_1_scalar);
+  Document(std::string name, std::string_view bytes, Version version = Version::v1_1);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 

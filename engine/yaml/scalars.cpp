@@ -53,14 +53,18 @@ std::optional<std::uint64_t> read_base_60(std::string_view text) {
   return number;
 }
 
+std::optional<std::int64_t> with_sign(std::uint64_t size, bool negative) {
+  constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
+  if (size > largest + (negative ? 1 : 0)) return std::nullopt;
+  return static_cast<std::int64_t>(negative ? 0 - size : size);
+}
+
 std::optional<std::int64_t> read_integer(std::string_view text, bool negative) {
   const auto size = text.starts_with("0x")   ? read_digits(text.substr(2), 16)
                     : text.starts_with("0b") ? read_digits(text.substr(2), 2)
                     : text.starts_with('0')  ? read_digits(text, 8)
                                              : read_base_60(text);
-  constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
-  if (!size || *size > largest + (negative ? 1 : 0)) return std::nullopt;
-  return static_cast<std::int64_t>(negative ? 0 - *size : *size);
+  return size ? with_sign(*size, negative) : std::nullopt;
 }
 
 bool is_exponent(std::string_view text) {
@@ -101,7 +105,43 @@ std::optional<double> read_real(std::string_view text, bool has_sign) {
   return read_decimal(text);
 }
 
+bool is_digits(std::string_view text) {
+  return !text.empty() && made_of(text, digits);
+}
+
+/// The core schema: `yes` is text, `010` is 10 and `1e3` is a float.
+Value yaml_1_2_scalar(std::string_view text) {
+  if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return nullptr;
+  if (is_one_of(text, {"true", "True", "TRUE"})) return true;
+  if (is_one_of(text, {"false", "False", "FALSE"})) return false;
+  const bool negative = text.starts_with('-');
+  const bool has_sign = negative || text.starts_with('+');
+  const std::string_view number = text.substr(has_sign ? 1 : 0);
+  if ((!starts_with_digit(number) && !number.starts_with('.')) || contains(number, "_")) return text;
+  const int base = has_sign ? 10 : number.starts_with("0x") ? 16 : number.starts_with("0o") ? 8 : 10;
+  if (base != 10 || is_digits(number)) {
+    const auto size = read_digits(number.substr(base == 10 ? 0 : 2), base);
+    const auto integer = size ? with_sign(*size, negative) : std::nullopt;
+    return integer ? Value{*integer} : Value{text};
+  }
+  double real = 0;
+  const char* last = number.data() + number.size();
+  const auto [end, error] = std::from_chars(number.data(), last, real);
+  if (end != last) {
+    const auto named = contains(number, ":") ? std::nullopt : read_real(number, has_sign);
+    if (!named) return text;
+    real = *named;
+  } else if (error == std::errc::result_out_of_range && !contains(number, "-")) {
+    real = std::numeric_limits<double>::infinity();
+  }
+  return negative ? -real : real;
+}
+
 }  // namespace
+
+Value plain_scalar(std::string_view text, Version version) {
+  return version == Version::v1_1 ? yaml_1_1_scalar(text) : yaml_1_2_scalar(text);
+}
 
 Value yaml_1_1_scalar(std::string_view text) {
   if (text.size() <= 5) {

@@ -88,8 +88,8 @@ void reject_size(const Source& source, std::size_t offset) {
   source.reject(offset, fmt::format("the file holds more than the limit of {} values", max_values));
 }
 
-TreeBuilder::TreeBuilder(Document& document, ScalarRule rule)
-    : document_{document}, source_{document.source_}, rule_{rule} {
+TreeBuilder::TreeBuilder(Document& document, Version version)
+    : document_{document}, source_{document.source_}, version_{version} {
   document_.root_ = &make_node(Kind::null, 0);
 }
 
@@ -142,7 +142,7 @@ void TreeBuilder::add_scalar(const Start& start, std::string text) {
       start.tag == "!" && source_.text().substr(node.offset, 1).find_first_of("\"'|>&!") == 0;
   node.length = static_cast<std::uint32_t>(text.size() + (quoted ? 2 : 0));
   node.scalar = quoted                                 ? Value{std::move(text)}
-                : start.tag == "?" || start.tag == "!" ? rule_(text)
+                : start.tag == "?" || start.tag == "!" ? plain_scalar(text, version_)
                                                        : tagged_scalar(start, std::move(text));
   node.kind = node.scalar.kind();
   node.weight = weight_of(node.scalar);
@@ -153,7 +153,7 @@ Value TreeBuilder::tagged_scalar(const Start& start, std::string text) const {
   const std::string tag = short_tag(start.tag);
   if (tag == "!!str" || tag == "!!binary" || tag == "!!timestamp") return text;
   if (tag == "!!null") return nullptr;
-  Value value = rule_(text);
+  Value value = plain_scalar(text, version_);
   if (tag == "!!float") {
     if (value.is_number()) return value.as_number();
     double real = 0;
@@ -230,11 +230,11 @@ std::vector<Node::Entry> TreeBuilder::entries_from(std::size_t first_child) {
 
 std::string_view TreeBuilder::name_of(const Node& key) {
   if (key.kind == Kind::string) return key.scalar.as_string();
-  if (key.kind == Kind::list || key.kind == Kind::map) {
+  if (key.kind == Kind::map || (key.kind == Kind::list && version_ == Version::v1_1)) {
     source_.reject(key.offset, fmt::format("a key cannot be {}", describe(key.kind)),
                    "text that begins with '{' or '[', such as {{ name }}, needs quotes");
   }
-  return document_.key_names_.emplace_back(to_json(key.scalar));
+  return document_.key_names_.emplace_back(to_json(key.to_value()));
 }
 
 void TreeBuilder::warn_of_duplicate(const Node::Entry& earlier, const Node& key) {

@@ -20,7 +20,7 @@ class TreeBuilder {
     std::size_t anchor = 0;      ///< Counted from 1; 0 for none.
   };
 
-  TreeBuilder(Document& document, ScalarRule rule);
+  TreeBuilder(Document& document, Version version);
 
   void add_null(const Start& start);
   void add_scalar(const Start& start, std::string text);
@@ -47,7 +47,7 @@ class TreeBuilder {
 
   Document& document_;
   const Source& source_;
-  ScalarRule rule_;
+  Version version_;
   std::vector<Open> open_;
   std::vector<const Node*> children_;  ///< Of all that is open; keys and values alternate.
   std::vector<const Node*> anchors_;

@@ -47,9 +47,11 @@ TEST_CASE("plain scalars are typed as in YAML 1.1") {
   CHECK(read("{80: a, yes: b}") == Map{{"80", "a"}, {"true", "b"}});
 }
 
-TEST_CASE("another rule can type the scalars, and their text is kept") {
-  const yaml::ScalarRule as_text = [](std::string_view text) { return Value{text}; };
-  CHECK(yaml::Document{"f", "yes", as_text}.root().scalar == "yes");
+TEST_CASE("YAML 1.2 types scalars by its core schema, and their text is kept") {
+  const auto read_1_2 = [](const char* text) { return yaml::Document{"f", text, yaml::Version::v1_2}.root().to_value(); };
+  CHECK(read_1_2("[yes, True, 010, 0o10, 0x10, 1e3, .5, -1., 1_000, 1:30, 1.2.3, +7, 1e]") ==
+        List{"yes", true, 10, 8, 16, 1000.0, 0.5, -1.0, "1_000", "1:30", "1.2.3", 7, "1e"});
+  CHECK(read_1_2("{[a, 2]: b}").as_map().size() == 1);
   CHECK(yaml::Document{"f", "&version 1.10"}.root().written() == "1.10");
 }
 

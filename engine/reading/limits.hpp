@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 /// A file counts once for each namespace that it is imported under.
 inline constexpr std::size_t max_imports = 1000;
@@ -17,4 +17,4 @@ inline constexpr std::size_t plan_values_per_node = 500;
 /// Of errors, and apart from them of warnings.
 inline constexpr std::size_t max_diagnostics = 100;
 
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/cloudify/item.hpp"
+#include "engine/reading/item.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 /// Which of some definitions need which, by their positions among `names`.
 class Dependencies {
@@ -36,4 +36,7 @@ class Dependencies {
   std::vector<std::vector<Edge>> edges_;
 };
 
-}  // namespace tutti::cloudify
+/// Gives up if `type` has more ancestors than the limit allows.
+void check_derivation_depth(const Item& type, std::size_t depth);
+
+}  // namespace tutti::reading

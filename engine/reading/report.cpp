@@ -1,4 +1,4 @@
-#include "engine/cloudify/report.hpp"
+#include "engine/reading/report.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "engine/cloudify/limits.hpp"
+#include "engine/reading/limits.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 void Report::add(Diagnostic diagnostic, const Unit& unit) {
   constexpr std::size_t longest_chain = 16;
@@ -75,4 +75,4 @@ bool Report::can_grow(std::size_t weight) {
   return size_ <= size_limit_;
 }
 
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

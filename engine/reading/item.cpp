@@ -1,4 +1,4 @@
-#include "engine/cloudify/item.hpp"
+#include "engine/reading/item.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,35 +6,19 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/cloudify/library/later_types.hpp"
-#include "engine/yaml/scalars.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 namespace {
 
 using Kind = Value::Kind;
 
-std::string quoting_hint(const Value& value, Kind wanted) {
+std::string quoting_hint(const Value& value, Kind wanted, yaml::Version version) {
   if (wanted == Kind::string && (value.is_number() || value.is_bool())) return "put it in quotes";
   if (!value.is_string()) return {};
-  const Kind bare = yaml::yaml_1_1_scalar(value.as_string()).kind();
+  const Kind bare = yaml::plain_scalar(value.as_string(), version).kind();
   return bare == wanted || (bare == Kind::integer && wanted == Kind::real) ? "remove the quotes"
                                                                            : "";
-}
-
-/// The import that defines types with the prefix of `name`, if none in `known` has it.
-std::string missing_import(std::string_view name, const Strings& known) {
-  const Strings parts = split(name, ".");
-  if (parts.size() < 3 || parts[0] != "cloudify") return {};
-  const std::string prefix = fmt::format("cloudify.{}.", parts[1]);
-  if (std::any_of(known.begin(), known.end(),
-                  [&](const std::string& type) { return type.starts_with(prefix); }))
-    return {};
-  if (contains(Strings{"openstack", "gcp", "vcloud", "occi"}, parts[1]))
-    return fmt::format("plugin:cloudify-{}-plugin", parts[1]);
-  return std::string{contains(Strings{"nodes", "relationships"}, parts[1]) ? base_types_import
-                                                                           : ""};
 }
 
 }  // namespace
@@ -131,11 +115,15 @@ bool Item::expect(Kind wanted) const {
   if (absent || kind() == wanted || (wanted == Kind::real && kind() == Kind::integer)) return true;
   error(fmt::format("{} must be {}, not {}", subject(),
                     wanted == Kind::real ? "a number" : describe(wanted), describe(kind())),
-        quoting_hint(node_->scalar, wanted));
+        quoting_hint(node_->scalar, wanted, report().language.yaml_version()));
   return false;
 }
 
 bool Item::expect_keys(std::initializer_list<std::string_view> known) const {
+  return expect_keys(std::span{known.begin(), known.size()});
+}
+
+bool Item::expect_keys(std::span<const std::string_view> known) const {
   if (!is_map()) return expect(Kind::map);
   for (const yaml::Node::Entry& entry : node_->entries) {
     if (std::find(known.begin(), known.end(), entry.name) != known.end()) continue;
@@ -185,7 +173,7 @@ std::optional<double> Item::number() const {
 Value Item::value() const {
   if (!*this) return {};
   Value value = node_->to_value();
-  unit_->qualify_calls(value);
+  report().language.qualify_calls(*unit_, value);
   return value;
 }
 
@@ -196,14 +184,12 @@ Map Item::map() const {
 
 const Item& Item::since(int minor_version, std::string_view feature) const {
   if (!*this || !unit_->gated || report().minor_version >= minor_version) return *this;
-  const std::string message = fmt::format("{} needs cloudify_dsl_1_{} or later",
-                                          feature.empty() ? subject() : feature, minor_version);
+  const std::string message = fmt::format("{} needs {} or later", feature.empty() ? subject() : feature, report().language.version_name(minor_version));
   // One change of the version mends every use, so the first is enough.
   if (report().is_news(nullptr, message)) {
     (feature.empty() ? key() : *this)
         .error(message,
-               fmt::format("the main file's tosca_definitions_version is cloudify_dsl_1_{}",
-                           report().minor_version));
+               fmt::format("the main file's tosca_definitions_version is {}", report().language.version_name(report().minor_version)));
   }
   return *this;
 }
@@ -232,6 +218,11 @@ void Item::warn(std::string message, std::string hint, Notes notes) const {
   say(Severity::warning, std::move(message), std::move(hint), std::move(notes));
 }
 
+void Item::tolerate(std::string_view rule, std::string message, std::string hint) const {
+  if (report().strict) return error(std::move(message), std::move(hint));
+  if (report().is_news(nullptr, std::string{rule})) warn(std::move(message), std::move(hint));
+}
+
 void Item::give_up(std::string message) const {
   error(std::move(message));
   throw Report::GaveUp{};
@@ -254,13 +245,8 @@ bool Item::is_worth_saying_unknown(std::string_view name) const {
 }
 
 void Item::say_unknown(std::string_view what, std::string_view name, const Strings& known) const {
-  const std::string message = fmt::format("unknown {} '{}'", what, name);
-  if (const std::string later = later_generation_hint(name); !later.empty())
-    return error(message, later);
-  const std::string import = missing_import(name, known);
-  if (import.empty()) return error(message, did_you_mean(name, known));
-  if (std::string hint = report().suggest_import(import); !hint.empty())
-    error(message, std::move(hint));
+  if (auto hint = report().language.hint_for_unknown(report(), name, known))
+    error(fmt::format("unknown {} '{}'", what, name), std::move(*hint));
 }
 
 Diagnostic::Note Item::note(std::string message) const {
@@ -274,4 +260,4 @@ void Item::grow_plan(std::size_t weight) const {
       report().size_limit()));
 }
 
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

@@ -4,15 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "core/value.hpp"
-#include "engine/cloudify/location.hpp"
+#include "engine/reading/location.hpp"
 #include "engine/yaml/node.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 class Report;
-
-inline constexpr std::string_view namespace_separator = "--";
 
 /// One file of a blueprint, under one namespace.
 struct Unit {
@@ -21,6 +18,7 @@ struct Unit {
   Location location;
   const yaml::Node* root = nullptr;
   std::string name_space;  ///< "outer--inner"; empty for none.
+  int version = 0;  ///< Where each file has its own, as in TOSCA: 13 for 1.3.
   bool base_types = false;
   bool gated = true;  ///< False if it is bundled, or is already refused for its version.
 
@@ -32,12 +30,6 @@ struct Unit {
 
   /// What a name in this file is called in the whole blueprint.
   [[nodiscard]] std::string qualify(std::string_view name) const;
-
-  /// Does the same for the inputs and nodes that the function calls in `value` name.
-  void qualify_calls(Value& value) const;
 };
 
-/// Cloudify's own names are the same in every namespace, and a later file may define one again.
-[[nodiscard]] bool is_cloudify_name(std::string_view name);
-
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

@@ -1,10 +1,12 @@
-#include "engine/cloudify/dependencies.hpp"
+#include "engine/reading/dependencies.hpp"
 
 #include <limits>
 
 #include <fmt/format.h>
 
-namespace tutti::cloudify {
+#include "engine/reading/limits.hpp"
+
+namespace tutti::reading {
 
 struct Dependencies::Visit {
   std::size_t vertex;
@@ -74,4 +76,9 @@ void Dependencies::report_cycle(const std::vector<Visit>& path, std::size_t star
                              std::move(notes));
 }
 
-}  // namespace tutti::cloudify
+void check_derivation_depth(const Item& type, std::size_t depth) {
+  if (depth <= max_depth) return;
+  type.give_up(fmt::format("types are derived from one another deeper than the limit of {} levels", max_depth));
+}
+
+}  // namespace tutti::reading

@@ -9,10 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include "engine/cloudify/unit.hpp"
+#include "engine/reading/language.hpp"
+#include "engine/reading/unit.hpp"
 #include "engine/model/diagnostic.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 /// What has been found wrong with one blueprint, and what keeps one mistake from being reported
 /// as many.
@@ -21,7 +22,14 @@ class Report {
   /// Reading on would take too long, or say too much. The reason has been reported.
   struct GaveUp : std::exception {};
 
-  /// The main file's DSL version, less its "1_". Every gate tests it.
+  explicit Report(const Language& read_as) : language{read_as} {}
+
+  const Language& language;
+
+  /// Whether what is otherwise tolerated is an error.
+  bool strict = false;
+
+  /// The main file's version, less its "1_". Every gate tests it.
   int minor_version = 0;
 
   /// A file or a section could not be read, so an unknown name may well be defined there.
@@ -68,4 +76,4 @@ class Report {
   std::size_t size_limit_ = 0;
 };
 
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

@@ -4,18 +4,19 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/value.hpp"
-#include "engine/cloudify/report.hpp"
-#include "engine/cloudify/unit.hpp"
+#include "engine/reading/report.hpp"
+#include "engine/reading/unit.hpp"
 #include "engine/model/diagnostic.hpp"
 #include "engine/model/problem.hpp"
 #include "engine/yaml/node.hpp"
 
-namespace tutti::cloudify {
+namespace tutti::reading {
 
 using Notes = std::vector<Diagnostic::Note>;
 
@@ -34,6 +35,7 @@ class Item {
     return node_ != nullptr ? node_->kind : Value::Kind::null;
   }
   [[nodiscard]] bool is_map() const { return kind() == Value::Kind::map; }
+  [[nodiscard]] bool is_list() const { return kind() == Value::Kind::list; }
   [[nodiscard]] bool is_string() const { return kind() == Value::Kind::string; }
 
   [[nodiscard]] const Unit& unit() const { return *unit_; }
@@ -45,12 +47,16 @@ class Item {
 
   /// The key that leads here; for an item of a list, the list's.
   [[nodiscard]] std::string_view name() const { return name_; }
+  /// What messages call this: "'port'", "an item of 'ports'".
+  [[nodiscard]] std::string subject() const;
   /// The same item, with its diagnostics pointing at that key.
   [[nodiscard]] Item key() const;
 
   [[nodiscard]] Item operator[](std::string_view key) const;
   /// Reports a key that is absent or null.
   [[nodiscard]] Item required(std::string_view key) const;
+  /// A key that is itself a list, as a value to be read.
+  [[nodiscard]] Item key_as_value() const { return {*unit_, key_}; }
   /// Stands for some key that this lacks.
   [[nodiscard]] Item absent() const;
   /// Of a map whose keys are data, and may be any scalar.
@@ -66,6 +72,7 @@ class Item {
   bool expect(Value::Kind kind) const;
   /// The same for a map, whose keys outside `known` are reported too.
   bool expect_keys(std::initializer_list<std::string_view> known) const;
+  bool expect_keys(std::span<const std::string_view> known) const;
 
   [[nodiscard]] std::optional<std::string> text() const;
   [[nodiscard]] std::optional<std::string> one_of(const Strings& choices) const;
@@ -84,6 +91,9 @@ class Item {
 
   void error(std::string message, std::string hint = {}, Notes notes = {}) const;
   void warn(std::string message, std::string hint = {}, Notes notes = {}) const;
+  /// For what breaks the language but has a plain meaning: one warning for all that falls under
+  /// `rule`, or in a strict reading an error for each.
+  void tolerate(std::string_view rule, std::string message, std::string hint = {}) const;
   /// An error that ends the reading, as one about a limit does.
   [[noreturn]] void give_up(std::string message) const;
   void tell(const Problem& problem, Notes notes = {}) const;
@@ -94,6 +104,9 @@ class Item {
   void unknown(std::string_view what, std::string_view name, const OrderedMap<T>& known) const {
     if (is_worth_saying_unknown(name)) say_unknown(what, name, known.keys());
   }
+  void unknown(std::string_view what, std::string_view name, const Strings& known) const {
+    if (is_worth_saying_unknown(name)) say_unknown(what, name, known);
+  }
   [[nodiscard]] Diagnostic::Note note(std::string message) const;
 
   /// Counts what this adds to the plan, and gives up past the limit.
@@ -102,7 +115,6 @@ class Item {
  private:
   [[nodiscard]] Item child(const yaml::Node::Entry& entry) const;
   [[nodiscard]] Item child(const yaml::Node& list_item) const;
-  [[nodiscard]] std::string subject() const;
   [[nodiscard]] bool is_worth_saying_unknown(std::string_view name) const;
   void say_unknown(std::string_view what, std::string_view name, const Strings& known) const;
   void say(Severity severity, std::string message, std::string hint, Notes notes) const;
@@ -114,4 +126,4 @@ class Item {
   bool at_key_ = false;
 };
 
-}  // namespace tutti::cloudify
+}  // namespace tutti::reading

@@ -1,0 +1,255 @@
+#include "engine/tosca/graft.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "engine/functions/call.hpp"
+#include "engine/functions/key_path.hpp"
+#include "engine/model/tosca.hpp"
+#include "engine/tosca/values.hpp"
+
+namespace tutti::tosca {
+namespace {
+
+Relationship dependency_on(const std::string& target) {
+  return {.type = "tosca.relationships.DependsOn", .type_hierarchy = {"tosca.relationships.Root", "tosca.relationships.DependsOn"}, .target = target, .name = "dependency"};
+}
+
+bool leads_to(const Node& node, const std::string& target) {
+  return std::any_of(node.relationships.begin(), node.relationships.end(), [&](const Relationship& relationship) { return relationship.target == target; });
+}
+
+class Graft {
+ public:
+  Graft(Plan& plan, const std::string& outer, const Service& service, const Item& place) : plan_{plan}, outer_{outer}, service_{service}, mapping_{service.mapping.value()}, place_{place} {}
+
+  void run() {
+    for (const auto& [name, node] : service_.nodes) names_.set(name, inner_name(outer_, name));
+    const std::vector<Thread> threads = take_requirements();
+    for (const auto& [name, written] : service_.nodes) {
+      if (names_.at(name) != inner_name(outer_, name)) continue;
+      if (plan_.nodes.contains(names_.at(name))) place_.give_up(fmt::format("the node that stands in as '{}' has the name of another", names_.at(name)));
+      place_.grow_plan(written.type->weight + written.node.relationships.size() * 50);
+      Node node = written.node;
+      node.name = names_.at(name);
+      rewrite(node);
+      inner_.set(name, std::move(node));
+    }
+    for (const Thread& thread : threads) connect(thread);
+    join_outer();
+    for (auto& [name, node] : inner_) plan_.nodes.set(names_.at(name), std::move(node));
+    move_guests();
+  }
+
+ private:
+  /// One assignment of the outer node's, and a requirement inside that it is mapped to.
+  struct Thread {
+    OpenRequirement assignment;
+    const Mapping::Part* part;
+  };
+
+  /// Pairs assignments with mappings in order. A name that is mapped once takes them all.
+  std::vector<Thread> take_requirements() {
+    Node& outer = plan_.nodes.at(outer_);
+    std::vector<Thread> threads;
+    std::vector<std::int64_t> taken(mapping_.requirements.size());
+    const auto take = [&](const OpenRequirement& assignment) {
+      const auto is_for = [&](const Mapping::Requirement& mapped) { return mapped.name == assignment.relationship.name; };
+      const bool alone = std::count_if(mapping_.requirements.begin(), mapping_.requirements.end(), is_for) == 1;
+      for (std::size_t position = 0; position < taken.size(); ++position) {
+        const Mapping::Requirement& mapped = mapping_.requirements[position];
+        if (!is_for(mapped) || (!alone && taken[position] >= mapped.count)) continue;
+        ++taken[position];
+        for (const Mapping::Part& part : mapped.parts) {
+          const std::string& target = assignment.relationship.target;
+          if (!part.name.empty()) threads.push_back({assignment, &part});
+          if (part.name.empty() && !target.empty()) names_.set(part.node, target);
+        }
+        return true;
+      }
+      return false;
+    };
+    for (Relationship& relationship : outer.relationships) {
+      if (take({.relationship = relationship})) {
+        relationship.source_operations = {};
+      } else {
+        awaited_.push_back(relationship.target);
+      }
+    }
+    std::erase_if(outer.open_requirements, take);
+    return threads;
+  }
+
+  void connect(const Thread& thread) {
+    Node* node = inner_.find(thread.part->node);
+    if (node == nullptr) return;
+    std::erase_if(node->open_requirements, [&](const OpenRequirement& open) { return open.relationship.name == thread.part->name && open.relationship.template_name != outer_; });
+    OpenRequirement open = thread.assignment;
+    const Relationship& given = thread.assignment.relationship;
+    open.relationship = thread.part->relationship;
+    rewrite(open.relationship);
+    open.relationship.template_name = outer_;
+    open.relationship.target = given.target;
+    open.relationship.capability = given.capability;
+    open.relationship.count = given.count;
+    open.relationship.target_index = given.target_index;
+    open.relationship.optional = given.optional;
+    open.relationship.filter = all_of({given.filter, open.relationship.filter});
+    place_.grow_plan(open.candidates.size() + 50);
+    if (given.target.empty()) return node->open_requirements.push_back(std::move(open));
+    node->relationships.push_back(std::move(open.relationship));
+  }
+
+  /// The outer node is up once all inside are, and they wait for what it waited for.
+  void join_outer() {
+    Node& outer = plan_.nodes.at(outer_);
+    outer.operations = {};
+    place_.grow_plan(inner_.size() * (awaited_.size() + 1) * 10);
+    for (auto& [name, node] : inner_) {
+      for (const std::string& target : awaited_) {
+        if (!leads_to(node, target)) node.relationships.push_back(dependency_on(target));
+      }
+      outer.relationships.push_back(dependency_on(node.name));
+    }
+    for (const auto& [name, part] : mapping_.capabilities) {
+      NodeCapability* capability = outer.capabilities.find(name);
+      if (capability == nullptr) continue;
+      for (auto& [attribute, value] : capability->attributes) {
+        if (value.is_null()) value = tosca_call("get_attribute", List{names_.at(part.node), "CAPABILITY", part.name, attribute});
+      }
+    }
+    for (const Mapping::Attribute& mapped : mapping_.attributes) {
+      Map& attributes = mapped.capability.empty() ? outer.attributes : outer.capabilities[mapped.capability].attributes;
+      rewrite(attributes.set(mapped.name, mapped.value));
+    }
+  }
+
+  /// What is hosted on the outer node must run on the node inside that offers the capability.
+  void move_guests() {
+    if (mapping_.capabilities.empty()) return;
+    place_.grow_plan(plan_.nodes.size() / 4);
+    for (auto& [name, node] : plan_.nodes) {
+      bool moved = false;
+      const auto move = [&](const Relationship& relationship, std::string& target, std::string& capability) {
+        const Mapping::Part* part = target == outer_ ? mapping_.capabilities.find(capability) : nullptr;
+        const auto hosts = [](const std::string& type) { return last_part(type) == "HostedOn"; };
+        if (part == nullptr || std::none_of(relationship.type_hierarchy.begin(), relationship.type_hierarchy.end(), hosts)) return false;
+        target = names_.at(part->node);
+        capability = part->name;
+        return true;
+      };
+      for (Relationship& relationship : node.relationships) moved = move(relationship, relationship.target, relationship.capability) || moved;
+      for (OpenRequirement& open : node.open_requirements) {
+        for (auto& candidate : open.candidates) move(open.relationship, candidate.node, candidate.capability);
+      }
+      if (moved && !leads_to(node, outer_)) node.relationships.push_back(dependency_on(outer_));
+    }
+  }
+
+  /// An input is the outer node's property, or else its own default.
+  Value input_value(const List& arguments) {
+    const std::string name = key_text(arguments.front());
+    const Definition& input = service_.inputs.get(name);
+    const List* path = mapping_.inputs.find(name);
+    const Value* own = path != nullptr && path->size() == 1 ? plan_.nodes.at(outer_).properties.find(key_text(path->front())) : nullptr;
+    List read{outer_};
+    if (path != nullptr && (path->size() > 1 || (own != nullptr && (!own->is_null() || !input.has_value())))) {
+      read.insert(read.end(), path->begin(), path->end());
+    } else {
+      // Kept beside the outer node's properties, so that keys into it are followed as any are.
+      const std::string key = "input " + name;
+      if (!plan_.nodes.at(outer_).properties.contains(key)) {
+        if (input.required && !input.has_value()) plan_.obstacles.push_back(fmt::format("nothing gives input '{}' to the template that stands in for node '{}'", name, outer_));
+        plan_.nodes.at(outer_).properties.set(key, {});
+        Value value = input.value;
+        rewrite(value);
+        plan_.nodes.at(outer_).properties.set(key, std::move(value));
+      }
+      read.emplace_back(key);
+    }
+    read.insert(read.end(), arguments.begin() + 1, arguments.end());
+    return tosca_call("get_property", std::move(read));
+  }
+
+  void rename_start(List& path) const {
+    if (path.empty() || !path.front().is_string()) return;
+    const std::string& name = path.front().as_string();
+    if (names_.contains(name) || service_.relationships.contains(name)) path.front() = names_.contains(name) ? names_.at(name) : inner_name(outer_, name);
+  }
+
+  void rewrite(Value& value) {
+    if (value.is_list()) {
+      for (Value& item : value.as_list()) rewrite(item);
+    }
+    if (!value.is_map()) return;
+    rewrite(value.as_map());
+    const std::optional<Call> call = as_call(value);
+    if (!call || !call->arguments.is_list() || call->arguments.as_list().empty()) return;
+    if (call->name == "tosca.get_input") {
+      value = input_value(call->arguments.as_list());
+    } else if (is_among(call->name, {"tosca.get_property", "tosca.get_attribute", "tosca.get_artifact", "tosca.get_operation_output", "tosca.available_allocation"})) {
+      rename_start(value.as_map().at(call->name).as_list());
+    }
+  }
+
+  void rewrite(Map& map) {
+    for (auto& entry : map) rewrite(entry.second);
+  }
+
+  void rewrite(Operations& operations) {
+    for (auto& [name, operation] : operations) {
+      rewrite(operation.inputs);
+      for (Artifact& artifact : operation.artifacts) rewrite(artifact.properties);
+      for (auto& entry : operation.outputs) rename_start(entry.second);
+    }
+  }
+
+  void rewrite(Relationship& relationship) {
+    relationship.target = names_.get(relationship.target);
+    if (!relationship.template_name.empty()) relationship.template_name = inner_name(outer_, relationship.template_name);
+    for (Map* map : {&relationship.properties, &relationship.attributes, &relationship.capability_properties, &relationship.allocation}) rewrite(*map);
+    for (Value* value : {&relationship.count, &relationship.target_index, &relationship.filter}) rewrite(*value);
+    rewrite(relationship.source_operations);
+  }
+
+  void rewrite(Node& node) {
+    rewrite(node.properties);
+    rewrite(node.attributes);
+    rewrite(node.count.current);
+    rewrite(node.operations);
+    for (auto& [name, capability] : node.capabilities) {
+      rewrite(capability.properties);
+      rewrite(capability.attributes);
+    }
+    for (auto& [name, artifact] : node.artifacts) rewrite(artifact.properties);
+    for (Relationship& relationship : node.relationships) rewrite(relationship);
+    for (OpenRequirement& open : node.open_requirements) {
+      rewrite(open.relationship);
+      for (auto& candidate : open.candidates) candidate.node = names_.at(candidate.node);
+    }
+  }
+
+  Plan& plan_;
+  const std::string& outer_;
+  const Service& service_;
+  const Mapping& mapping_;
+  const Item& place_;
+  OrderedMap<std::string> names_;  ///< What each of the service's nodes is called in the plan.
+  OrderedMap<Node> inner_;
+  Strings awaited_;  ///< The targets of the outer node's requirements that are not mapped.
+};
+
+}  // namespace
+
+std::string inner_name(const std::string& outer, const std::string& name) {
+  return outer + "." + name;
+}
+
+void graft(Plan& plan, const std::string& outer, const Service& service, const Item& place) {
+  Graft{plan, outer, service, place}.run();
+}
+
+}  // namespace tutti::tosca

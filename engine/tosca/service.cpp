@@ -1,0 +1,79 @@
+#include "engine/tosca/service.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/functions/call.hpp"
+#include "engine/tosca/definitions.hpp"
+#include "engine/tosca/mappings.hpp"
+#include "engine/tosca/policies.hpp"
+#include "engine/tosca/references.hpp"
+#include "engine/tosca/requirements.hpp"
+#include "engine/tosca/templates.hpp"
+#include "engine/tosca/values.hpp"
+#include "engine/tosca/workflows.hpp"
+
+namespace tutti::tosca {
+namespace {
+
+void read_outputs(Service& service, const Context& context) {
+  for (const Item& item : section(service.written["outputs"])) {
+    Definitions one;
+    if (item.is_map() && !as_written_call(item) && (item["value"].is_written() || !is_2(item))) {
+      define_in_full(one, item, context);
+    } else {
+      define(one, item, Role::parameter, context);
+    }
+    const Definition& output = one.entry(0).second;
+    if (!output.has_value() && output.required && !item["value"].is_written()) item.error(fmt::format("output '{}' has no value", item.name()));
+    service.use(one, {});
+    service.outputs.set(std::string{item.name()}, {output.value, description_of(item)});
+  }
+}
+
+}  // namespace
+
+Item Layers::operator[](std::string_view key) const {
+  return own()[key] || all.size() == 1 ? own()[key] : all.front()[key];
+}
+
+void Service::use(const Item& value, const Scope& scope) {
+  if (value) values.emplace_back(value, scope);
+}
+
+void Service::use(const Definitions& definitions, const Scope& scope) {
+  for (const auto& [name, definition] : definitions) {
+    if (contains_call(definition.value)) use(definition.value_at, scope);
+  }
+}
+
+void Service::use(const Features& features, const Scope& scope) {
+  use(features.properties, scope);
+  use(features.attributes, scope);
+  for (const auto& [name, interface] : features.interfaces) {
+    use(interface.inputs, scope);
+    for (const auto& [key, operation] : interface.operations) {
+      use(operation.inputs, scope);
+      if (operation.implementation.artifacts.empty()) continue;
+      for (const auto& [output, path] : operation.outputs) attribute_paths.emplace_back(path, scope);
+    }
+  }
+}
+
+void read_service(Service& service, const Context& context) {
+  const Item& written = service.written;
+  if (!check_keys(written, {"inputs", "node_templates", "relationship_templates", "groups", "policies", "outputs", "substitution_mappings", "workflows"})) return;
+  if (is_2(written) && !written["node_templates"].is_written()) written.error("a service template needs 'node_templates'", "write 'node_templates: {}' if it has none");
+  for (const Item& item : section(written["inputs"])) {
+    if (item.expect(Value::Kind::map)) define_in_full(service.inputs, item, context);
+  }
+  service.use(service.inputs, {});
+  read_templates(service, context);
+  read_requirements(service, context);
+  read_groups_and_policies(service, context);
+  read_outputs(service, context);
+  read_workflows(service, context);
+  read_mapping(service, context);
+  if (!written.report().lacks_definitions) check_references(service, context);
+}
+
+}  // namespace tutti::tosca
