@@ -22,6 +22,8 @@ struct Arguments {
   std::optional<std::string> blueprint_id;
   std::vector<std::string> inputs;
   std::string import_map;
+  std::vector<std::string> profile_path;
+  bool strict = false;
   bool offline = false;
   bool runtime_only_evaluation = false;
 

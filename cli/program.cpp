@@ -116,7 +116,9 @@ class Table {
     list.push_back(
         {"-n,--main-file", "NAME", &a_.main_file, "The main file of a folder or an archive"});
     list.push_back(import_map_);
+    list.push_back(profile_path_);
     list.push_back(offline_);
+    list.push_back(strict_);
     return {"Blueprint", std::move(list)};
   }
 
@@ -266,7 +268,9 @@ class Table {
   [[nodiscard]] OptionGroup serve_imports() const {
     return {"What blueprints may reach",
             {import_map_,
+             profile_path_,
              offline_,
+             strict_,
              {"--allow-imports-from", "NETWORK", &a_.allowed_import_networks,
               "A private address or network, such as 10.0.0.0/8; repeatable"},
              {"--lend-credentials-to", "TENANT", &a_.lend_credentials_to,
@@ -286,6 +290,10 @@ class Table {
   Option blueprint_id_{"-b,--blueprint-id", "ID", &a_.blueprint_id,
                        "Keep the blueprint under this id"};
   Option import_map_{"--import-map", "FILE", &a_.import_map, "A JSON object from imports to files"};
+  Option profile_path_{"--profile-path", "DIR", &a_.profile_path,
+                       "Where TOSCA profiles are looked for; repeatable"};
+  Option strict_{"--strict", "", &a_.strict,
+                 "Refuse what bends TOSCA's grammar, and duplicate keys"};
   Option offline_{"--offline", "", &a_.offline,
                   "Fetch no import, and call no cloud beyond loopback"};
   Option runtime_only_{"--runtime-only-evaluation", "", &a_.runtime_only_evaluation,

@@ -3,3 +3,4 @@ tutti_library(engine
   PRIVATE LibArchive::LibArchive PkgConfig::re2 PkgConfig::yaml-cpp)
 include(cloudify/library/library.cmake)
 tutti_embed(tutti_engine tosca_workflows deploy/tosca_workflows.yaml)
+include(tosca/library/library.cmake)

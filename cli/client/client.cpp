@@ -55,9 +55,11 @@ Value read_body(const std::string& body, int status = 200) {
 }
 
 void warn_of_local_options(const Arguments& arguments) {
-  for (const auto& [name, given] : {std::pair{"--import-map", !arguments.import_map.empty()},
-                                    std::pair{"--offline", arguments.offline},
-                                    std::pair{"--plugins-dir", !arguments.plugins_dir.empty()}}) {
+  for (const auto& [name, given] :
+       {std::pair{"--import-map", !arguments.import_map.empty()},
+        std::pair{"--profile-path", !arguments.profile_path.empty()},
+        std::pair{"--strict", arguments.strict}, std::pair{"--offline", arguments.offline},
+        std::pair{"--plugins-dir", !arguments.plugins_dir.empty()}}) {
     if (given)
       print_warning(fmt::format("{} does not reach a daemon: give it to 'tutti serve'", name));
   }

@@ -31,6 +31,7 @@ ParseResult parse(const Arguments& arguments) {
   ParseOptions options = parse_options(import_settings(arguments), registry, import_cache());
   if (!source.is_archive()) return parse_blueprint(source.main_file(), options);
   options.root = source.folder();
+  options.packaged = arguments.main_file.empty();
   ParseResult result = parse_blueprint(source.main_file(), options);
   result.diagnostics = source.with_own_paths(std::move(result.diagnostics));
   return result;

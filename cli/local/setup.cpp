@@ -55,6 +55,12 @@ ImportSettings import_settings(const Arguments& arguments, bool for_daemon) {
   ImportSettings settings{.offline = arguments.offline,
                           .allow_private_addresses = !for_daemon,
                           .allowed_networks = arguments.allowed_import_networks};
+  settings.strict = arguments.strict;
+  for (const std::string& folder : arguments.profile_path) {
+    if (!std::filesystem::is_directory(folder))
+      throw invalid(fmt::format("--profile-path: '{}' is no folder", folder));
+    settings.profile_path.emplace_back(folder);
+  }
   if (!arguments.import_map.empty()) settings.import_map = read_import_map(arguments.import_map);
   return settings;
 }

@@ -21,7 +21,8 @@ std::optional<std::string> read_archive(const Path& path) {
   // A pipe can be read only once, and that is for the parser to do.
   if (has_extension(path, {".yaml", ".yml"}) || !fs::is_regular_file(path)) return std::nullopt;
   std::string bytes = read_file(path, max_archive_size);
-  if (archive_type(bytes) || has_extension(path, {".zip", ".tar", ".gz", ".tgz", ".bz2"})) {
+  if (archive_type(bytes) ||
+      has_extension(path, {".zip", ".csar", ".tar", ".gz", ".tgz", ".bz2"})) {
     return bytes;
   }
   return std::nullopt;

@@ -32,8 +32,11 @@ OrderedMap<std::string> first_block(const yaml::Source& source) {
       continue;
     }
     const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos) throw invalid(fmt::format("line {} of {} is not of the form 'Key: value'", number, source.name()));
-    last = &block.set(std::string{trim(text.substr(0, colon))}, std::string{trim(text.substr(colon + 1))});
+    if (colon == std::string_view::npos)
+      throw invalid(
+          fmt::format("line {} of {} is not of the form 'Key: value'", number, source.name()));
+    last = &block.set(std::string{trim(text.substr(0, colon))},
+                      std::string{trim(text.substr(colon + 1))});
   }
   return block;
 }
@@ -57,7 +60,8 @@ std::optional<Csar> read_csar(const Path& folder) {
   if (found.empty()) return std::nullopt;
   if (found.size() > 1) throw invalid("a CSAR may hold only one TOSCA.meta, and this has two");
   const std::string& name = found.front();
-  const OrderedMap<std::string> block = first_block({name, read_file(folder / name, max_meta_size)});
+  const OrderedMap<std::string> block =
+      first_block({name, read_file(folder / name, max_meta_size)});
 
   const std::string& version = block.get("CSAR-Version");
   if (!version.empty() && !version.starts_with("1.") && !version.starts_with("2."))
@@ -69,7 +73,10 @@ std::optional<Csar> read_csar(const Path& folder) {
   if (entry.empty() && !version.starts_with("2.")) {
     const std::vector<std::string> keys = block.keys();
     const std::string* slip = nearest_name("Entry-Definitions", keys);
-    throw invalid(fmt::format("{} does not name its Entry-Definitions{}", name, slip != nullptr && !block.get(*slip).empty() ? fmt::format(": '{}' is misspelt", *slip) : ""));
+    throw invalid(fmt::format("{} does not name its Entry-Definitions{}", name,
+                              slip != nullptr && !block.get(*slip).empty()
+                                  ? fmt::format(": '{}' is misspelt", *slip)
+                                  : ""));
   }
   return csar;
 }
@@ -77,10 +84,14 @@ std::optional<Csar> read_csar(const Path& folder) {
 std::optional<Csar> find_csar(const Path& main_file, const std::optional<Path>& limit) {
   constexpr int most_levels = 5;
   Path folder = main_file.parent_path();
-  for (int level = 0; level < most_levels && (!limit || resolve_inside(*limit, folder)); ++level, folder = folder.parent_path()) {
+  for (int level = 0; level < most_levels && (!limit || resolve_inside(*limit, folder));
+       ++level, folder = folder.parent_path()) {
     try {
       std::optional<Csar> csar = read_csar(folder);
-      const bool is_entry = csar && (csar->entry_definitions.empty() ? level == 0 : (folder / csar->entry_definitions).lexically_normal() == main_file);
+      const bool is_entry =
+          csar && (csar->entry_definitions.empty()
+                       ? level == 0
+                       : (folder / csar->entry_definitions).lexically_normal() == main_file);
       if (is_entry) return csar;
     } catch (const Error&) {
       return std::nullopt;  // The main file was named, so it can do without.

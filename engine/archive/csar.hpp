@@ -20,6 +20,7 @@ struct Csar {
 
 /// The CSAR whose entry is `main_file`, which lies at most a few folders below its root, and in
 /// `limit` if there is one.
-[[nodiscard]] std::optional<Csar> find_csar(const Path& main_file, const std::optional<Path>& limit);
+[[nodiscard]] std::optional<Csar> find_csar(const Path& main_file,
+                                            const std::optional<Path>& limit);
 
 }  // namespace tutti

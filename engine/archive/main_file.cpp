@@ -71,7 +71,8 @@ Path find_main_file(const Path& folder, const std::string& name) {
   if (Path usual = folder / "blueprint.yaml"; is_file(usual)) return usual;
   const std::vector<std::string> names = yaml_files(folder);
   if (names.size() == 1) return folder / names.front();
-  refuse("the blueprint has no blueprint.yaml and no TOSCA.meta, so its main file must be named: " + describe(names));
+  refuse("the blueprint has no blueprint.yaml and no TOSCA.meta, so its main file must be named: " +
+         describe(names));
 }
 
 }  // namespace tutti

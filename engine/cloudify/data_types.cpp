@@ -7,8 +7,8 @@
 
 #include "core/text.hpp"
 #include "engine/cloudify/derivation.hpp"
-#include "engine/reading/limits.hpp"
 #include "engine/deploy/types.hpp"
+#include "engine/reading/limits.hpp"
 
 namespace tutti::cloudify {
 namespace {

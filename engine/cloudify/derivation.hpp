@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/reading/dependencies.hpp"
 #include "engine/cloudify/sections.hpp"
+#include "engine/reading/dependencies.hpp"
 
 namespace tutti::cloudify {
 

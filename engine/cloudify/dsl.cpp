@@ -63,7 +63,8 @@ std::string Dsl::version_name(int minor_version) const {
   return fmt::format("{}{}", version_prefix, minor_version);
 }
 
-std::optional<std::string> Dsl::hint_for_unknown(Report& report, std::string_view name, const Strings& known) const {
+std::optional<std::string> Dsl::hint_for_unknown(Report& report, std::string_view name,
+                                                 const Strings& known) const {
   if (std::string later = later_generation_hint(name); !later.empty()) return later;
   const std::string import = missing_import(name, known);
   if (import.empty()) return did_you_mean(name, known);

@@ -30,7 +30,8 @@ class Dsl : public reading::Language {
  public:
   [[nodiscard]] yaml::Version yaml_version() const override { return yaml::Version::v1_1; }
   [[nodiscard]] std::string version_name(int minor_version) const override;
-  [[nodiscard]] std::optional<std::string> hint_for_unknown(Report& report, std::string_view name, const Strings& known) const override;
+  [[nodiscard]] std::optional<std::string> hint_for_unknown(Report& report, std::string_view name,
+                                                            const Strings& known) const override;
   [[nodiscard]] std::string qualify(const Unit& unit, std::string_view name) const override;
   void qualify_calls(const Unit& unit, Value& value) const override;
 };

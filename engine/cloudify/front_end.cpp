@@ -60,4 +60,3 @@ Plan read_plan(reading::Files& files, const ParseOptions& options) {
 }
 
 }  // namespace tutti::cloudify
-

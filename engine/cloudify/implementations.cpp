@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/cloudify/location.hpp"
 
 namespace tutti::cloudify {
 namespace {

@@ -172,7 +172,8 @@ void Imports::load_import(const Item& written, const std::string& import, const 
     }
     unit.location = locate_import(target, importer.location, options_);
     unit.root = unit.bundled() && unit.location.id == base_types_id
- ? files_.read(unit, base_types(report_.minor_version)) : files_.read(unit);
+                    ? files_.read(unit, base_types(report_.minor_version))
+                    : files_.read(unit);
     if (unit.root == nullptr) {
       report_.lacks_definitions = true;
       return;

@@ -15,7 +15,8 @@ namespace tutti::cloudify {
 /// Follows the imports of a blueprint.
 class Imports {
  public:
-  Imports(const ParseOptions& options, reading::Files& files) : options_{options}, files_{files}, report_{files.report()} {}
+  Imports(const ParseOptions& options, reading::Files& files)
+      : options_{options}, files_{files}, report_{files.report()} {}
 
   /// Gives up if the main file cannot be read as a Cloudify blueprint.
   void load();

@@ -23,7 +23,8 @@ bool names_base_types(const Path& path) {
          path.parent_path() == Path{base_types_import}.parent_path();
 }
 
-Location locate_remote(const std::string& url, const Location& importer, const ParseOptions& options) {
+Location locate_remote(const std::string& url, const Location& importer,
+                       const ParseOptions& options) {
   const Path path = path_of_url(url);
   if (is_variant_of(path, "types") &&
       path.parent_path().parent_path().string().ends_with("/spec/cloudify")) {
@@ -58,7 +59,8 @@ Location locate_plugin(const std::string& import, const Location& importer,
   const PluginImport wanted{import};
   if (const Path* file = wanted.best_in(options.import_map))
     return locate_mapped(import, *file, importer);
-  if (const std::optional<Path> file = options.find_plugin ? options.find_plugin(import) : std::nullopt) {
+  if (const std::optional<Path> file =
+          options.find_plugin ? options.find_plugin(import) : std::nullopt) {
     Location location = locate_main_file(*file, {.root = file->parent_path()});
     location.script_folder = importer.script_folder;
     location.blueprint = importer.blueprint;

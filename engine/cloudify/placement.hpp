@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/reading/dependencies.hpp"
 #include "engine/model/plan.hpp"
+#include "engine/cloudify/dsl.hpp"
 
 namespace tutti::cloudify {
 

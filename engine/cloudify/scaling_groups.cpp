@@ -177,7 +177,8 @@ class Forest {
   void check_depth(std::size_t group, std::size_t depth) const {
     if (depth > reading::max_depth)
       groups_.at(name_of(group))
-          .give_up(fmt::format("groups are nested deeper than the limit of {} levels", reading::max_depth));
+          .give_up(fmt::format("groups are nested deeper than the limit of {} levels",
+                               reading::max_depth));
   }
 
   void report_apart(std::size_t stray, std::size_t other, std::size_t container) const {

@@ -78,7 +78,8 @@ void Dependencies::report_cycle(const std::vector<Visit>& path, std::size_t star
 
 void check_derivation_depth(const Item& type, std::size_t depth) {
   if (depth <= max_depth) return;
-  type.give_up(fmt::format("types are derived from one another deeper than the limit of {} levels", max_depth));
+  type.give_up(fmt::format("types are derived from one another deeper than the limit of {} levels",
+                           max_depth));
 }
 
 }  // namespace tutti::reading

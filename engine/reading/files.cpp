@@ -8,7 +8,8 @@
 
 namespace tutti::reading {
 
-Files::Files(const ParseOptions& options, const Language& language) : options_{options}, report_{language} {
+Files::Files(const ParseOptions& options, const Language& language)
+    : options_{options}, report_{language} {
   report_.strict = options.strict;
 }
 
@@ -19,7 +20,8 @@ bool Files::read_main(Location location, std::string_view bytes) {
 }
 
 const yaml::Node* Files::read(const Unit& unit) {
-  return read(unit, documents_.contains(unit.location.id) ? "" : read_location(unit.location, options_));
+  return read(unit,
+              documents_.contains(unit.location.id) ? "" : read_location(unit.location, options_));
 }
 
 const yaml::Node* Files::read(const Unit& unit, std::string_view bytes) {
@@ -29,13 +31,15 @@ const yaml::Node* Files::read(const Unit& unit, std::string_view bytes) {
     std::unique_ptr<yaml::Document>& document = documents_[location.id];
     Diagnostics diagnostics;
     try {
-      document = std::make_unique<yaml::Document>(location.name, bytes, report_.language.yaml_version());
+      document =
+          std::make_unique<yaml::Document>(location.name, bytes, report_.language.yaml_version());
       diagnostics = document->warnings();
     } catch (const Rejection& rejection) {
       diagnostics = rejection.diagnostics();
     }
     for (Diagnostic& diagnostic : diagnostics) {
-      if (document && (report_.strict || report_.language.refuses_duplicate_keys(document->root()))) diagnostic.severity = Severity::error;
+      if (document && (report_.strict || report_.language.refuses_duplicate_keys(document->root())))
+        diagnostic.severity = Severity::error;
       report_.add(std::move(diagnostic), unit);
     }
   }

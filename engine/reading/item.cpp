@@ -184,12 +184,14 @@ Map Item::map() const {
 
 const Item& Item::since(int minor_version, std::string_view feature) const {
   if (!*this || !unit_->gated || report().minor_version >= minor_version) return *this;
-  const std::string message = fmt::format("{} needs {} or later", feature.empty() ? subject() : feature, report().language.version_name(minor_version));
+  const std::string message =
+      fmt::format("{} needs {} or later", feature.empty() ? subject() : feature,
+                  report().language.version_name(minor_version));
   // One change of the version mends every use, so the first is enough.
   if (report().is_news(nullptr, message)) {
     (feature.empty() ? key() : *this)
-        .error(message,
-               fmt::format("the main file's tosca_definitions_version is {}", report().language.version_name(report().minor_version)));
+        .error(message, fmt::format("the main file's tosca_definitions_version is {}",
+                                    report().language.version_name(report().minor_version)));
   }
   return *this;
 }

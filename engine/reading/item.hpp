@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "core/value.hpp"
-#include "engine/reading/report.hpp"
-#include "engine/reading/unit.hpp"
 #include "engine/model/diagnostic.hpp"
 #include "engine/model/problem.hpp"
+#include "engine/reading/report.hpp"
+#include "engine/reading/unit.hpp"
 #include "engine/yaml/node.hpp"
 
 namespace tutti::reading {

@@ -23,13 +23,17 @@ class Language {
   [[nodiscard]] virtual yaml::Version yaml_version() const = 0;
 
   /// Whether a key that a file writes twice is an error, not a warning.
-  [[nodiscard]] virtual bool refuses_duplicate_keys(const yaml::Node& /*root*/) const { return false; }
+  [[nodiscard]] virtual bool refuses_duplicate_keys(const yaml::Node& /*root*/) const {
+    return false;
+  }
 
   /// What `version_key` holds for 1_`minor_version`.
   [[nodiscard]] virtual std::string version_name(int minor_version) const = 0;
 
   /// How to mend a name that is not among `known`. Nothing if that has been said already.
-  [[nodiscard]] virtual std::optional<std::string> hint_for_unknown(Report& report, std::string_view name, const Strings& known) const = 0;
+  [[nodiscard]] virtual std::optional<std::string> hint_for_unknown(Report& report,
+                                                                    std::string_view name,
+                                                                    const Strings& known) const = 0;
 
   /// What a name in a file is called in the whole blueprint.
   [[nodiscard]] virtual std::string qualify(const Unit& /*unit*/, std::string_view name) const {

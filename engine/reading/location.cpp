@@ -137,7 +137,8 @@ Location bundled(std::string_view library, const Location& importer) {
 
 Location locate_url(const std::string& url, const Location& importer, const ParseOptions& options) {
   if (!options.fetch) {
-    throw ImportError{fmt::format("'{}' is not bundled, and the network is not in use", url), import_map_hint};
+    throw ImportError{fmt::format("'{}' is not bundled, and the network is not in use", url),
+                      import_map_hint};
   }
   return elsewhere(Kind::url, url, url, importer);
 }
@@ -160,9 +161,9 @@ std::optional<Location> find_file(const std::string& written, const Location& im
 ImportError missing_file(const std::string& written, const Location& importer) {
   const bool beside_main_file =
       is_file(importer.script_folder / Path{written}.relative_path()) && !contains(written, "..");
-  return ImportError{
-      fmt::format("import '{}' was not found", written),
-      beside_main_file ? "a path is relative to the file that imports it" : similar_file(importer.path.parent_path() / written)};
+  return ImportError{fmt::format("import '{}' was not found", written),
+                     beside_main_file ? "a path is relative to the file that imports it"
+                                      : similar_file(importer.path.parent_path() / written)};
 }
 
 Location locate_mapped(const std::string& import, const Path& file, Location context) {

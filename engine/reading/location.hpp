@@ -44,9 +44,11 @@ inline constexpr auto import_map_hint = "an import map can name a local file for
 // The places that the file at `importer` may import from. Each throws ImportError.
 
 [[nodiscard]] Location bundled(std::string_view library, const Location& importer);
-[[nodiscard]] Location locate_url(const std::string& url, const Location& importer, const ParseOptions& options);
+[[nodiscard]] Location locate_url(const std::string& url, const Location& importer,
+                                  const ParseOptions& options);
 /// Nothing if there is no such file, which missing_file explains.
-[[nodiscard]] std::optional<Location> find_file(const std::string& written, const Location& importer);
+[[nodiscard]] std::optional<Location> find_file(const std::string& written,
+                                                const Location& importer);
 [[nodiscard]] ImportError missing_file(const std::string& written, const Location& importer);
 /// Whoever runs Tutti wrote the import map, so its files are not confined.
 [[nodiscard]] Location locate_mapped(const std::string& import, const Path& file, Location context);

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "engine/model/diagnostic.hpp"
 #include "engine/reading/language.hpp"
 #include "engine/reading/unit.hpp"
-#include "engine/model/diagnostic.hpp"
 
 namespace tutti::reading {
 

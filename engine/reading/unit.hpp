@@ -18,7 +18,7 @@ struct Unit {
   Location location;
   const yaml::Node* root = nullptr;
   std::string name_space;  ///< "outer--inner"; empty for none.
-  int version = 0;  ///< Where each file has its own, as in TOSCA: 13 for 1.3.
+  int version = 0;         ///< Where each file has its own, as in TOSCA: 13 for 1.3.
   bool base_types = false;
   bool gated = true;  ///< False if it is bundled, or is already refused for its version.
 

@@ -12,6 +12,8 @@ struct Assignment {
 };
 
 /// One item of a node's `requirements`. Where `written` is absent, the definition stands for it.
-[[nodiscard]] Assignment read_assignment(Service& service, const NodeTemplate& source, const std::string& name, const Item& written, const Context& context);
+[[nodiscard]] Assignment read_assignment(Service& service, const NodeTemplate& source,
+                                         const std::string& name, const Item& written,
+                                         const Context& context);
 
 }  // namespace tutti::tosca

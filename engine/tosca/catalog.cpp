@@ -27,7 +27,8 @@ std::string_view parent_name(const Type& type) {
 
 /// Names that one version of the Simple Profile has and another lacks.
 bool was_renamed(std::string_view name) {
-  return is_among(name, {"tosca.nodes.BlockStorage", "tosca.nodes.ObjectStorage", "tosca.capabilities.Compute"});
+  return is_among(name, {"tosca.nodes.BlockStorage", "tosca.nodes.ObjectStorage",
+                         "tosca.capabilities.Compute"});
 }
 
 }  // namespace
@@ -39,7 +40,8 @@ Catalog::Catalog(const Package& package) : package_{package}, defined_(package.f
       const Item written = file.top[section_of(static_cast<Kind>(kind))];
       if (written && !written.is_map()) written.report().lacks_definitions = true;
       for (const Item& item : section(written)) {
-        Type& type = types_.emplace_back(Type{.kind = static_cast<Kind>(kind), .name = std::string{item.name()}, .written = item});
+        Type& type = types_.emplace_back(Type{
+            .kind = static_cast<Kind>(kind), .name = std::string{item.name()}, .written = item});
         defined_[item.unit().order][kind].set(type.name, &type);
       }
     }
@@ -47,8 +49,10 @@ Catalog::Catalog(const Package& package) : package_{package}, defined_(package.f
   add_short_names();
   move_misplaced_types();
   for (Type& type : types_) {
-    while (type.kind == Kind::data && (is_built_in_tosca_type(type.name) || data_names.contains(type.name)))
-      type.name = fmt::format("{} ({})", type.written.name(), ++data_names[type.written.name()] + 1);
+    while (type.kind == Kind::data &&
+           (is_built_in_tosca_type(type.name) || data_names.contains(type.name)))
+      type.name =
+          fmt::format("{} ({})", type.written.name(), ++data_names[type.written.name()] + 1);
     if (type.kind == Kind::data) data_names.set(type.name, 0);
   }
   check_namespace({0});
@@ -90,9 +94,13 @@ void Catalog::move_misplaced_types() {
   const auto kind_by_parent = [this](const Type& type) {
     const std::string_view parent = parent_name(type);
     const std::size_t file = type.written.unit().order;
-    if (is_2(type.written) || family_of(parent).empty() || type.kind == Kind::repository) return type.kind;
-    const auto has = [&](Kind kind) { return search(kind, parent, file) != nullptr || normative(kind, parent) != nullptr; };
-    for (const Kind kind : {type.kind, Kind::artifact, Kind::capability, Kind::relationship, Kind::interface, Kind::node, Kind::group, Kind::policy}) {
+    if (is_2(type.written) || family_of(parent).empty() || type.kind == Kind::repository)
+      return type.kind;
+    const auto has = [&](Kind kind) {
+      return search(kind, parent, file) != nullptr || normative(kind, parent) != nullptr;
+    };
+    for (const Kind kind : {type.kind, Kind::artifact, Kind::capability, Kind::relationship,
+                            Kind::interface, Kind::node, Kind::group, Kind::policy}) {
       if (has(kind)) return kind;
     }
     return type.kind;
@@ -103,7 +111,11 @@ void Catalog::move_misplaced_types() {
     for (Type& type : types_) {
       const Kind kind = kind_by_parent(type);
       if (kind == type.kind) continue;
-      type.written.key().tolerate("misplaced type", fmt::format("'{}' stands under '{}', but derives from one of the {}s", type.name, section_of(type.kind), noun_of(kind)), fmt::format("move it to '{}'", section_of(kind)));
+      type.written.key().tolerate(
+          "misplaced type",
+          fmt::format("'{}' stands under '{}', but derives from one of the {}s", type.name,
+                      section_of(type.kind), noun_of(kind)),
+          fmt::format("move it to '{}'", section_of(kind)));
       Names& names = defined_[type.written.unit().order];
       names[index(type.kind)].erase(type.name);
       names[index(kind)].set(type.name, &type);
@@ -137,7 +149,10 @@ void Catalog::check_namespace(std::vector<std::size_t> files) const {
       for (const auto& [name, type] : defined_[file][kind]) {
         const Item& nearer = first.emplace(name, type).first->second->written;
         if (nearer.node() == type->written.node() || type->written.unit().bundled()) continue;
-        bend(nearer.key(), "defined twice", fmt::format("{} '{}' is also defined in {}", noun_of(type->kind), name, type->written.unit().location.name), "rename one, or import that file under a namespace");
+        bend(nearer.key(), "defined twice",
+             fmt::format("{} '{}' is also defined in {}", noun_of(type->kind), name,
+                         type->written.unit().location.name),
+             "rename one, or import that file under a namespace");
       }
     }
   }
@@ -157,19 +172,24 @@ void Catalog::link_parents(Kind kind) {
   for (Type* type : types) {
     const Item written = type->written["derived_from"];
     const std::string_view name = parent_name(*type);
-    if (kind == Kind::data && is_built_in_tosca_type(name) && lookup(kind, name, written) == nullptr) continue;
+    if (kind == Kind::data && is_built_in_tosca_type(name) &&
+        lookup(kind, name, written) == nullptr)
+      continue;
     type->parent = find(kind, written);
     type->features.complete = type->parent != nullptr || !written;
     // In 1.x the lifecycle is every node's and every relationship's.
-    if (!written && !is_2(written) && last_part(type->name) != "Root" && (kind == Kind::node || kind == Kind::relationship))
+    if (!written && !is_2(written) && last_part(type->name) != "Root" &&
+        (kind == Kind::node || kind == Kind::relationship))
       type->parent = normative(kind, "Root");
-    if (type->parent != nullptr) dependencies.add(positions.at(type), positions.at(type->parent), "is derived from", written);
+    if (type->parent != nullptr)
+      dependencies.add(positions.at(type), positions.at(type->parent), "is derived from", written);
   }
   std::vector<std::size_t> depths(types.size());  // From 1, once a type has its place.
   for (const std::size_t position : dependencies.order(fmt::format("{}s", noun_of(kind)))) {
     Type& type = *ordered_[index(kind)].emplace_back(types[position]);
     const std::size_t above = type.parent != nullptr ? depths[positions.at(type.parent)] : 0;
-    if (type.parent != nullptr) type.features.complete = above > 0 && type.parent->features.complete;
+    if (type.parent != nullptr)
+      type.features.complete = above > 0 && type.parent->features.complete;
     if (above == 0) type.parent = nullptr;
     depths[position] = above + 1;
     reading::check_derivation_depth(type.written, above + 1);
@@ -184,13 +204,17 @@ Type* Catalog::search(Kind kind, std::string_view name, std::size_t file) const 
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const auto [current, used] = queue[next];
     const std::string_view rest = name.substr(used);
-    if (Type* type = current == package_.normative ? normative(kind, rest) : defined_[current][index(kind)].get(rest)) return type;
+    if (Type* type = current == package_.normative ? normative(kind, rest)
+                                                   : defined_[current][index(kind)].get(rest))
+      return type;
     const File& importer = package_.files[current];
     importer.top.grow_plan(importer.imports.size() / 8);
     for (const File::Import& import : importer.imports) {
-      const bool named = rest.starts_with(import.prefix + ":") || (!is_2(importer.top) && rest.starts_with(import.prefix + "."));
+      const bool named = rest.starts_with(import.prefix + ":") ||
+                         (!is_2(importer.top) && rest.starts_with(import.prefix + "."));
       if (!import.prefix.empty() && !named) continue;
-      const std::pair place{import.file, used + (import.prefix.empty() ? 0 : import.prefix.size() + 1)};
+      const std::pair place{import.file,
+                            used + (import.prefix.empty() ? 0 : import.prefix.size() + 1)};
       if (seen.insert(place).second) queue.push_back(place);
     }
   }
@@ -214,7 +238,8 @@ const Type* Catalog::lookup(Kind kind, std::string_view name, const Item& place)
   if (type == nullptr && !is_2(place)) {
     // A 1.x file commonly counts on what its importers have imported.
     const Type* standard = normative(kind, name);
-    if (standard == nullptr || standard->written["metadata"]["example"]) type = search(kind, name, 0);
+    if (standard == nullptr || standard->written["metadata"]["example"])
+      type = search(kind, name, 0);
     if (type == nullptr) type = standard;
   }
   return entry->second = type;
@@ -228,9 +253,13 @@ const Type* Catalog::find(Kind kind, const Item& written) const {
     written.unknown(noun_of(kind), *name, names(kind, written));
   } else if (type->is_normative() && !written.unit().bundled()) {
     if (type->written["metadata"]["example"]) {
-      written.tolerate("example type", fmt::format("'{}' is not defined, so the standard's example of that name is used", *name));
+      written.tolerate(
+          "example type",
+          fmt::format("'{}' is not defined, so the standard's example of that name is used",
+                      *name));
     } else if (!family_of(*name).empty() && *name != type->written.name() && !was_renamed(*name)) {
-      written.tolerate("nearly normative", fmt::format("'{}' is not defined, and is read as '{}'", *name, type->name));
+      written.tolerate("nearly normative",
+                       fmt::format("'{}' is not defined, and is read as '{}'", *name, type->name));
     }
   }
   return type;
@@ -246,7 +275,8 @@ Types Catalog::find_all(Kind kind, const Item& list) const {
 
 Strings Catalog::names(Kind kind, const Item& place) const {
   Strings names;
-  if (kind == Kind::data) names = {"string", "integer", "float", "boolean", "timestamp", "version", "list", "map"};
+  if (kind == Kind::data)
+    names = {"string", "integer", "float", "boolean", "timestamp", "version", "list", "map"};
   const auto add = [&](std::size_t file, const std::string& prefix) {
     for (const auto& entry : defined_[file][index(kind)]) names.push_back(prefix + entry.first);
     if (file != package_.normative) return;

@@ -33,7 +33,9 @@ class Catalog {
   [[nodiscard]] Strings names(Kind kind, const Item& place) const;
 
   /// Each after its parent.
-  [[nodiscard]] const std::vector<Type*>& in_order(Kind kind) const { return ordered_[index(kind)]; }
+  [[nodiscard]] const std::vector<Type*>& in_order(Kind kind) const {
+    return ordered_[index(kind)];
+  }
 
  private:
   using Names = std::array<OrderedMap<Type*>, kind_count>;

@@ -10,6 +10,7 @@ namespace tutti::tosca {
 void read_types(Context& context);
 
 /// The features of `type`, as the definition of a capability or a requirement narrows them.
-[[nodiscard]] Features refined(const Type* type, const std::vector<Item>& refinements, const Context& context);
+[[nodiscard]] Features refined(const Type* type, const std::vector<Item>& refinements,
+                               const Context& context);
 
 }  // namespace tutti::tosca

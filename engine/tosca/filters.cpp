@@ -10,40 +10,51 @@ namespace tutti::tosca {
 namespace {
 
 /// A value to equal, one constraint or a list of them.
-void add_tests(List& clauses, const Item& written, const ValueSchema& schema, const Value& subject, const Context& context) {
-  const auto is_constraints = [](const Item& item) { return item.is_map() && !as_written_call(item); };
+void add_tests(List& clauses, const Item& written, const ValueSchema& schema, const Value& subject,
+               const Context& context) {
+  const auto is_constraints = [](const Item& item) {
+    return item.is_map() && !as_written_call(item);
+  };
   const std::vector<Item> items = one_or_more(written);
   if (items.empty() || !std::all_of(items.begin(), items.end(), is_constraints)) {
     const bool is_version = Shape{schema, context.plan}.base == "version" && !written.is_map();
-    clauses.push_back(tosca_constraint("equal", is_version ? Value{scalar_text(written)} : read_value(written, context), subject));
+    clauses.push_back(tosca_constraint(
+        "equal", is_version ? Value{scalar_text(written)} : read_value(written, context), subject));
     return;
   }
   for (const Item& item : items) {
-    for (const Item& constraint : item.entries()) clauses.push_back(read_constraint(constraint, schema, subject, context));
+    for (const Item& constraint : item.entries())
+      clauses.push_back(read_constraint(constraint, schema, subject, context));
   }
 }
 
-void add_property_tests(List& clauses, const Item& properties, const Definitions& definitions, const List& path, const Context& context) {
+void add_property_tests(List& clauses, const Item& properties, const Definitions& definitions,
+                        const List& path, const Context& context) {
   for (const Item& property : named_items(properties)) {
     List arguments = path;
     arguments.emplace_back(property.name());
-    add_tests(clauses, property, definitions.get(property.name()).schema, tosca_call("get_property", std::move(arguments)), context);
+    add_tests(clauses, property, definitions.get(property.name()).schema,
+              tosca_call("get_property", std::move(arguments)), context);
   }
 }
 
 /// A filter names a capability, or its type.
-const OrderedMap<CapabilityDefinition>::Entry* capability_for(const Item& written, const Type& node, const Context& context) {
-  if (const auto position = node.capabilities.position_of(written.name())) return &node.capabilities.entry(*position);
+const OrderedMap<CapabilityDefinition>::Entry* capability_for(const Item& written, const Type& node,
+                                                              const Context& context) {
+  if (const auto position = node.capabilities.position_of(written.name()))
+    return &node.capabilities.entry(*position);
   const Type* type = context.catalog.lookup(Kind::capability, written.name(), written);
   for (const auto& entry : node.capabilities) {
-    if (type != nullptr && entry.second.type != nullptr && entry.second.type->is_a(*type)) return &entry;
+    if (type != nullptr && entry.second.type != nullptr && entry.second.type->is_a(*type))
+      return &entry;
   }
   return nullptr;
 }
 
 bool has_all(const Definitions& definitions, const Item& properties) {
   const std::vector<Item> named = named_items(properties);
-  return std::all_of(named.begin(), named.end(), [&](const Item& item) { return definitions.contains(item.name()); });
+  return std::all_of(named.begin(), named.end(),
+                     [&](const Item& item) { return definitions.contains(item.name()); });
 }
 
 List read_clauses(const Item& written, const Context& context) {
@@ -52,14 +63,16 @@ List read_clauses(const Item& written, const Context& context) {
     for (const Item& entry : item.entries()) {
       if (!is_among(entry.name(), {"and", "or", "not", "assert"})) {
         List tests;
-        add_tests(tests, entry, {}, tosca_call("get_attribute", List{"SELF", entry.name()}), context);
+        add_tests(tests, entry, {}, tosca_call("get_attribute", List{"SELF", entry.name()}),
+                  context);
         clauses.push_back(all_of(std::move(tests)));
         continue;
       }
       List parts = read_clauses(entry, context);
       if (parts.empty()) entry.error("this condition needs at least one clause");
       // `not` holds if none of its clauses does.
-      Value joined = tosca_call(is_among(entry.name(), {"or", "not"}) ? "or" : "and", std::move(parts));
+      Value joined =
+          tosca_call(is_among(entry.name(), {"or", "not"}) ? "or" : "and", std::move(parts));
       clauses.push_back(entry.name() == "not" ? tosca_call("not", std::move(joined)) : joined);
     }
   }
@@ -68,7 +81,8 @@ List read_clauses(const Item& written, const Context& context) {
 
 }  // namespace
 
-Value read_node_filter(const Item& written, const List& path, const Types& types, const Context& context) {
+Value read_node_filter(const Item& written, const List& path, const Types& types,
+                       const Context& context) {
   if (!written) return {};
   if (is_2(written)) return read_clause(written, context);
   if (!check_keys(written, {"properties", "capabilities"})) return {};
@@ -80,8 +94,12 @@ Value read_node_filter(const Item& written, const List& path, const Types& types
     check_keys(item, {"properties"});
     const auto* capability = capability_for(item, type, context);
     List inner = path;
-    inner.insert(inner.end(), {"CAPABILITY", capability != nullptr ? capability->first : item.name()});
-    add_property_tests(clauses, item["properties"], (capability != nullptr ? capability->second.features : unknown.features).properties, inner, context);
+    inner.insert(inner.end(),
+                 {"CAPABILITY", capability != nullptr ? capability->first : item.name()});
+    add_property_tests(
+        clauses, item["properties"],
+        (capability != nullptr ? capability->second.features : unknown.features).properties, inner,
+        context);
   }
   return all_of(std::move(clauses));
 }
@@ -89,10 +107,12 @@ Value read_node_filter(const Item& written, const List& path, const Types& types
 bool can_pass(const Item& filter, const Type& type, const Context& context) {
   if (!filter.is_map() || is_2(filter)) return true;
   const std::vector<Item> capabilities = named_items(filter["capabilities"]);
-  return has_all(type.features.properties, filter["properties"]) && std::all_of(capabilities.begin(), capabilities.end(), [&](const Item& item) {
-    const auto* capability = capability_for(item, type, context);
-    return capability != nullptr && has_all(capability->second.features.properties, item["properties"]);
-  });
+  return has_all(type.features.properties, filter["properties"]) &&
+         std::all_of(capabilities.begin(), capabilities.end(), [&](const Item& item) {
+           const auto* capability = capability_for(item, type, context);
+           return capability != nullptr &&
+                  has_all(capability->second.features.properties, item["properties"]);
+         });
 }
 
 Value read_condition(const Item& written, const Context& context) {

@@ -6,8 +6,10 @@
 
 namespace tutti::tosca {
 
-/// `path` leads from SELF to the node that is judged, which is of one of `types`. Null for no filter.
-[[nodiscard]] Value read_node_filter(const Item& written, const List& path, const Types& types, const Context& context);
+/// `path` leads from SELF to the node that is judged, which is of one of `types`. Null for no
+/// filter.
+[[nodiscard]] Value read_node_filter(const Item& written, const List& path, const Types& types,
+                                     const Context& context);
 
 /// Whether a node of `type` has all the properties and capabilities that a 1.x filter asks about.
 [[nodiscard]] bool can_pass(const Item& filter, const Type& type, const Context& context);

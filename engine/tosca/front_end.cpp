@@ -16,9 +16,11 @@ Plan read_plan(reading::Files& files, const ParseOptions& options) {
   const Package package = load_package(files, options);
   const Item top = package.main().top;
   const Item topology = package.main().topology();
-  if (const Item nodes = topology["node_templates"]; nodes.is_map()) files.report().allow_for_nodes(nodes.node()->entries.size());
+  if (const Item nodes = topology["node_templates"]; nodes.is_map())
+    files.report().allow_for_nodes(nodes.node()->entries.size());
 
-  Plan plan{.dialect = dialect_of(version_of(top)), .description = description_of(top["description"] ? top : topology)};
+  Plan plan{.dialect = dialect_of(version_of(top)),
+            .description = description_of(top["description"] ? top : topology)};
   const Catalog catalog{package};
   Context context{options, package, catalog, plan};
   read_types(context);
@@ -30,7 +32,8 @@ Plan read_plan(reading::Files& files, const ParseOptions& options) {
   // The service of an imported file matters only if it can stand in for a node.
   std::deque<Service> others;
   for (const File& file : package.files) {
-    if (&file != &package.main() && file.topology()["substitution_mappings"]) read_service(others.emplace_back(file.topology()), context);
+    if (&file != &package.main() && file.topology()["substitution_mappings"])
+      read_service(others.emplace_back(file.topology()), context);
   }
   if (files.report().error_count() > 0) return plan;
 

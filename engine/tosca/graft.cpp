@@ -15,23 +15,35 @@ namespace tutti::tosca {
 namespace {
 
 Relationship dependency_on(const std::string& target) {
-  return {.type = "tosca.relationships.DependsOn", .type_hierarchy = {"tosca.relationships.Root", "tosca.relationships.DependsOn"}, .target = target, .name = "dependency"};
+  return {.type = "tosca.relationships.DependsOn",
+          .type_hierarchy = {"tosca.relationships.Root", "tosca.relationships.DependsOn"},
+          .target = target,
+          .name = "dependency"};
 }
 
 bool leads_to(const Node& node, const std::string& target) {
-  return std::any_of(node.relationships.begin(), node.relationships.end(), [&](const Relationship& relationship) { return relationship.target == target; });
+  return std::any_of(
+      node.relationships.begin(), node.relationships.end(),
+      [&](const Relationship& relationship) { return relationship.target == target; });
 }
 
 class Graft {
  public:
-  Graft(Plan& plan, const std::string& outer, const Service& service, const Item& place) : plan_{plan}, outer_{outer}, service_{service}, mapping_{service.mapping.value()}, place_{place} {}
+  Graft(Plan& plan, const std::string& outer, const Service& service, const Item& place)
+      : plan_{plan},
+        outer_{outer},
+        service_{service},
+        mapping_{service.mapping.value()},
+        place_{place} {}
 
   void run() {
     for (const auto& [name, node] : service_.nodes) names_.set(name, inner_name(outer_, name));
     const std::vector<Thread> threads = take_requirements();
     for (const auto& [name, written] : service_.nodes) {
       if (names_.at(name) != inner_name(outer_, name)) continue;
-      if (plan_.nodes.contains(names_.at(name))) place_.give_up(fmt::format("the node that stands in as '{}' has the name of another", names_.at(name)));
+      if (plan_.nodes.contains(names_.at(name)))
+        place_.give_up(fmt::format("the node that stands in as '{}' has the name of another",
+                                   names_.at(name)));
       place_.grow_plan(written.type->weight + written.node.relationships.size() * 50);
       Node node = written.node;
       node.name = names_.at(name);
@@ -57,8 +69,11 @@ class Graft {
     std::vector<Thread> threads;
     std::vector<std::int64_t> taken(mapping_.requirements.size());
     const auto take = [&](const OpenRequirement& assignment) {
-      const auto is_for = [&](const Mapping::Requirement& mapped) { return mapped.name == assignment.relationship.name; };
-      const bool alone = std::count_if(mapping_.requirements.begin(), mapping_.requirements.end(), is_for) == 1;
+      const auto is_for = [&](const Mapping::Requirement& mapped) {
+        return mapped.name == assignment.relationship.name;
+      };
+      const bool alone =
+          std::count_if(mapping_.requirements.begin(), mapping_.requirements.end(), is_for) == 1;
       for (std::size_t position = 0; position < taken.size(); ++position) {
         const Mapping::Requirement& mapped = mapping_.requirements[position];
         if (!is_for(mapped) || (!alone && taken[position] >= mapped.count)) continue;
@@ -86,7 +101,10 @@ class Graft {
   void connect(const Thread& thread) {
     Node* node = inner_.find(thread.part->node);
     if (node == nullptr) return;
-    std::erase_if(node->open_requirements, [&](const OpenRequirement& open) { return open.relationship.name == thread.part->name && open.relationship.template_name != outer_; });
+    std::erase_if(node->open_requirements, [&](const OpenRequirement& open) {
+      return open.relationship.name == thread.part->name &&
+             open.relationship.template_name != outer_;
+    });
     OpenRequirement open = thread.assignment;
     const Relationship& given = thread.assignment.relationship;
     open.relationship = thread.part->relationship;
@@ -118,11 +136,15 @@ class Graft {
       NodeCapability* capability = outer.capabilities.find(name);
       if (capability == nullptr) continue;
       for (auto& [attribute, value] : capability->attributes) {
-        if (value.is_null()) value = tosca_call("get_attribute", List{names_.at(part.node), "CAPABILITY", part.name, attribute});
+        if (value.is_null())
+          value = tosca_call("get_attribute",
+                             List{names_.at(part.node), "CAPABILITY", part.name, attribute});
       }
     }
     for (const Mapping::Attribute& mapped : mapping_.attributes) {
-      Map& attributes = mapped.capability.empty() ? outer.attributes : outer.capabilities[mapped.capability].attributes;
+      Map& attributes = mapped.capability.empty()
+                            ? outer.attributes
+                            : outer.capabilities[mapped.capability].attributes;
       rewrite(attributes.set(mapped.name, mapped.value));
     }
   }
@@ -133,17 +155,23 @@ class Graft {
     place_.grow_plan(plan_.nodes.size() / 4);
     for (auto& [name, node] : plan_.nodes) {
       bool moved = false;
-      const auto move = [&](const Relationship& relationship, std::string& target, std::string& capability) {
-        const Mapping::Part* part = target == outer_ ? mapping_.capabilities.find(capability) : nullptr;
+      const auto move = [&](const Relationship& relationship, std::string& target,
+                            std::string& capability) {
+        const Mapping::Part* part =
+            target == outer_ ? mapping_.capabilities.find(capability) : nullptr;
         const auto hosts = [](const std::string& type) { return last_part(type) == "HostedOn"; };
-        if (part == nullptr || std::none_of(relationship.type_hierarchy.begin(), relationship.type_hierarchy.end(), hosts)) return false;
+        if (part == nullptr || std::none_of(relationship.type_hierarchy.begin(),
+                                            relationship.type_hierarchy.end(), hosts))
+          return false;
         target = names_.at(part->node);
         capability = part->name;
         return true;
       };
-      for (Relationship& relationship : node.relationships) moved = move(relationship, relationship.target, relationship.capability) || moved;
+      for (Relationship& relationship : node.relationships)
+        moved = move(relationship, relationship.target, relationship.capability) || moved;
       for (OpenRequirement& open : node.open_requirements) {
-        for (auto& candidate : open.candidates) move(open.relationship, candidate.node, candidate.capability);
+        for (auto& candidate : open.candidates)
+          move(open.relationship, candidate.node, candidate.capability);
       }
       if (moved && !leads_to(node, outer_)) node.relationships.push_back(dependency_on(outer_));
     }
@@ -154,15 +182,21 @@ class Graft {
     const std::string name = key_text(arguments.front());
     const Definition& input = service_.inputs.get(name);
     const List* path = mapping_.inputs.find(name);
-    const Value* own = path != nullptr && path->size() == 1 ? plan_.nodes.at(outer_).properties.find(key_text(path->front())) : nullptr;
+    const Value* own = path != nullptr && path->size() == 1
+                           ? plan_.nodes.at(outer_).properties.find(key_text(path->front()))
+                           : nullptr;
     List read{outer_};
-    if (path != nullptr && (path->size() > 1 || (own != nullptr && (!own->is_null() || !input.has_value())))) {
+    if (path != nullptr &&
+        (path->size() > 1 || (own != nullptr && (!own->is_null() || !input.has_value())))) {
       read.insert(read.end(), path->begin(), path->end());
     } else {
       // Kept beside the outer node's properties, so that keys into it are followed as any are.
       const std::string key = "input " + name;
       if (!plan_.nodes.at(outer_).properties.contains(key)) {
-        if (input.required && !input.has_value()) plan_.obstacles.push_back(fmt::format("nothing gives input '{}' to the template that stands in for node '{}'", name, outer_));
+        if (input.required && !input.has_value())
+          plan_.obstacles.push_back(
+              fmt::format("nothing gives input '{}' to the template that stands in for node '{}'",
+                          name, outer_));
         plan_.nodes.at(outer_).properties.set(key, {});
         Value value = input.value;
         rewrite(value);
@@ -177,7 +211,8 @@ class Graft {
   void rename_start(List& path) const {
     if (path.empty() || !path.front().is_string()) return;
     const std::string& name = path.front().as_string();
-    if (names_.contains(name) || service_.relationships.contains(name)) path.front() = names_.contains(name) ? names_.at(name) : inner_name(outer_, name);
+    if (names_.contains(name) || service_.relationships.contains(name))
+      path.front() = names_.contains(name) ? names_.at(name) : inner_name(outer_, name);
   }
 
   void rewrite(Value& value) {
@@ -190,7 +225,9 @@ class Graft {
     if (!call || !call->arguments.is_list() || call->arguments.as_list().empty()) return;
     if (call->name == "tosca.get_input") {
       value = input_value(call->arguments.as_list());
-    } else if (is_among(call->name, {"tosca.get_property", "tosca.get_attribute", "tosca.get_artifact", "tosca.get_operation_output", "tosca.available_allocation"})) {
+    } else if (is_among(call->name,
+                        {"tosca.get_property", "tosca.get_attribute", "tosca.get_artifact",
+                         "tosca.get_operation_output", "tosca.available_allocation"})) {
       rename_start(value.as_map().at(call->name).as_list());
     }
   }
@@ -209,9 +246,13 @@ class Graft {
 
   void rewrite(Relationship& relationship) {
     relationship.target = names_.get(relationship.target);
-    if (!relationship.template_name.empty()) relationship.template_name = inner_name(outer_, relationship.template_name);
-    for (Map* map : {&relationship.properties, &relationship.attributes, &relationship.capability_properties, &relationship.allocation}) rewrite(*map);
-    for (Value* value : {&relationship.count, &relationship.target_index, &relationship.filter}) rewrite(*value);
+    if (!relationship.template_name.empty())
+      relationship.template_name = inner_name(outer_, relationship.template_name);
+    for (Map* map : {&relationship.properties, &relationship.attributes,
+                     &relationship.capability_properties, &relationship.allocation})
+      rewrite(*map);
+    for (Value* value : {&relationship.count, &relationship.target_index, &relationship.filter})
+      rewrite(*value);
     rewrite(relationship.source_operations);
   }
 

@@ -34,10 +34,13 @@ void refuse_other_generation(const Item& entry, const std::vector<std::string_vi
   std::string hint;
   for (const auto& [old_name, new_name] : renamed) {
     const std::string_view own = is_2(entry) ? new_name : old_name;
-    if (entry.name() == (is_2(entry) ? old_name : new_name) && std::find(known.begin(), known.end(), own) != known.end())
+    if (entry.name() == (is_2(entry) ? old_name : new_name) &&
+        std::find(known.begin(), known.end(), own) != known.end())
       hint = fmt::format("this version has '{}'", own);
   }
-  entry.key().error(fmt::format("'{}' belongs to TOSCA {}, and this file is {}", entry.name(), is_2(entry) ? "1.x" : "2.0", dialect_of(version_of(entry))), hint);
+  entry.key().error(fmt::format("'{}' belongs to TOSCA {}, and this file is {}", entry.name(),
+                                is_2(entry) ? "1.x" : "2.0", dialect_of(version_of(entry))),
+                    hint);
 }
 
 }  // namespace
@@ -50,9 +53,13 @@ std::string Tosca::version_name(int minor_version) const {
   return dialect_of(v1_0 + minor_version);
 }
 
-std::optional<std::string> Tosca::hint_for_unknown(reading::Report& report, std::string_view name, const Strings& known) const {
-  const auto is_openstack = [](std::string_view type) { return type.starts_with("tosca.") && contains(type, ".openstack."); };
-  if (!is_openstack(name) || std::any_of(known.begin(), known.end(), is_openstack)) return did_you_mean(name, known);
+std::optional<std::string> Tosca::hint_for_unknown(reading::Report& report, std::string_view name,
+                                                   const Strings& known) const {
+  const auto is_openstack = [](std::string_view type) {
+    return type.starts_with("tosca.") && contains(type, ".openstack.");
+  };
+  if (!is_openstack(name) || std::any_of(known.begin(), known.end(), is_openstack))
+    return did_you_mean(name, known);
   std::string hint = report.suggest_import("plugin:aiorchestra");
   return hint.empty() ? std::nullopt : std::optional{std::move(hint)};
 }
@@ -60,14 +67,17 @@ std::optional<std::string> Tosca::hint_for_unknown(reading::Report& report, std:
 bool is_tosca(const yaml::Node& root) {
   const std::string_view version = version_text(root);
   if (version.starts_with("cloudify")) return false;
-  return contains(version, "tosca") || root.find("topology_template") != nullptr || root.find("service_template") != nullptr;
+  return contains(version, "tosca") || root.find("topology_template") != nullptr ||
+         root.find("service_template") != nullptr;
 }
 
 std::optional<int> version_named(std::string_view name) {
   if (name == dialect_of(v2_0)) return v2_0;
   for (int version = v1_0; version <= v1_3; ++version) {
-    const std::string uri = fmt::format("http://docs.oasis-open.org/tosca/ns/simple/yaml/1.{}", version - v1_0);
-    if (name == dialect_of(version) || name == dialect_of(version) + "_0" || name == uri) return version;
+    const std::string uri =
+        fmt::format("http://docs.oasis-open.org/tosca/ns/simple/yaml/1.{}", version - v1_0);
+    if (name == dialect_of(version) || name == dialect_of(version) + "_0" || name == uri)
+      return version;
   }
   return std::nullopt;
 }
@@ -86,7 +96,8 @@ bool is_among(std::string_view key, Keys keys) {
 }
 
 bool has_only_keys(const Item& map, Keys keys) {
-  return map.is_map() && std::all_of(map.node()->entries.begin(), map.node()->entries.end(), [&](const auto& entry) { return is_among(entry.name, keys); });
+  return map.is_map() && std::all_of(map.node()->entries.begin(), map.node()->entries.end(),
+                                     [&](const auto& entry) { return is_among(entry.name, keys); });
 }
 
 bool check_keys(const Item& map, Keys both, Keys only_1, Keys only_2) {
@@ -99,7 +110,8 @@ bool check_keys(const Item& map, Keys both, Keys only_1, Keys only_2) {
     if (is_among(entry.name(), is_2(map) ? only_1 : only_2)) {
       refuse_other_generation(entry, known);
     } else if (!is_2(map) && nearest_name(entry.name(), {"description"}) != nullptr) {
-      entry.key().tolerate("misspelt description", fmt::format("unknown key '{}'", entry.name()), "did you mean 'description'?");
+      entry.key().tolerate("misspelt description", fmt::format("unknown key '{}'", entry.name()),
+                           "did you mean 'description'?");
     } else {
       continue;
     }
@@ -112,7 +124,8 @@ bool check_keys(const Item& map, Keys both, Keys only_1, Keys only_2) {
 }
 
 void refuse_empty(const Item& section) {
-  if (section.is_written() && !section && is_2(section)) section.error(fmt::format("{} is empty", section.subject()), "remove it, or give it a value");
+  if (section.is_written() && !section && is_2(section))
+    section.error(fmt::format("{} is empty", section.subject()), "remove it, or give it a value");
 }
 
 std::vector<Item> section(const Item& map) {
@@ -126,7 +139,8 @@ std::vector<Item> section(const Item& map) {
 
 std::vector<Item> named_items(const Item& list) {
   if (list.is_map()) {
-    bend(list, "map for a list", fmt::format("{} must be a list, not a map", list.subject()), "put '- ' before each name");
+    bend(list, "map for a list", fmt::format("{} must be a list, not a map", list.subject()),
+         "put '- ' before each name");
     return list.entries();
   }
   std::vector<Item> named;
@@ -135,7 +149,10 @@ std::vector<Item> named_items(const Item& list) {
     if (entries.size() == 1) {
       named.push_back(entries.front());
     } else if (item.is_map()) {
-      item.error(fmt::format("{} must have one key, its name", item.subject()), entries.empty() ? "" : fmt::format("indent '{}' further, or put '- ' before it", entries[1].name()));
+      item.error(fmt::format("{} must have one key, its name", item.subject()),
+                 entries.empty() ? ""
+                                 : fmt::format("indent '{}' further, or put '- ' before it",
+                                               entries[1].name()));
     }
   }
   return named;
@@ -154,7 +171,9 @@ std::optional<bool> read_flag(const Item& item) {
   if (!item.is_string() || is_2(item)) return item.flag();
   const Value old = yaml::plain_scalar(item.node()->scalar.as_string(), yaml::Version::v1_1);
   if (!old.is_bool()) return item.flag();
-  item.tolerate("text for a Boolean", fmt::format("{} is text, and is read as a Boolean", item.subject()), fmt::format("write {}", old.as_bool()));
+  item.tolerate("text for a Boolean",
+                fmt::format("{} is text, and is read as a Boolean", item.subject()),
+                fmt::format("write {}", old.as_bool()));
   return old.as_bool();
 }
 
@@ -175,10 +194,12 @@ std::optional<Range> read_range(const Item& item) {
     return std::nullopt;
   }
   const auto least = bounds[0].integer();
-  const auto most = bounds[1].node()->scalar == "UNBOUNDED" ? Range::unbounded : bounds[1].integer();
+  const auto most =
+      bounds[1].node()->scalar == "UNBOUNDED" ? Range::unbounded : bounds[1].integer();
   if (!least || !most) return std::nullopt;
   if (*least >= 0 && *least <= *most) return Range{*least, *most};
-  item.error(fmt::format("the lower bound of {} must lie between 0 and the upper one", item.subject()));
+  item.error(
+      fmt::format("the lower bound of {} must lie between 0 and the upper one", item.subject()));
   return std::nullopt;
 }
 

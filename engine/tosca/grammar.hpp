@@ -28,7 +28,9 @@ class Tosca : public reading::Language {
   [[nodiscard]] yaml::Version yaml_version() const override { return yaml::Version::v1_2; }
   [[nodiscard]] bool refuses_duplicate_keys(const yaml::Node& root) const override;
   [[nodiscard]] std::string version_name(int minor_version) const override;
-  [[nodiscard]] std::optional<std::string> hint_for_unknown(reading::Report& report, std::string_view name, const Strings& known) const override;
+  [[nodiscard]] std::optional<std::string> hint_for_unknown(reading::Report& report,
+                                                            std::string_view name,
+                                                            const Strings& known) const override;
 };
 
 /// Whether a main file is meant as TOSCA, even if its version is wrong or missing.
@@ -37,8 +39,12 @@ class Tosca : public reading::Language {
 [[nodiscard]] std::optional<int> version_named(std::string_view name);
 [[nodiscard]] std::string dialect_of(int version);
 
-[[nodiscard]] inline int version_of(const Item& item) { return item.unit().version; }
-[[nodiscard]] inline bool is_2(const Item& item) { return version_of(item) >= v2_0; }
+[[nodiscard]] inline int version_of(const Item& item) {
+  return item.unit().version;
+}
+[[nodiscard]] inline bool is_2(const Item& item) {
+  return version_of(item) >= v2_0;
+}
 
 /// A departure that is tolerated, under `rule`, in 1.x and is an error in 2.0.
 void bend(const Item& item, std::string_view rule, std::string message, std::string hint = {});

@@ -21,7 +21,9 @@ struct File {
   Path root;  ///< Where a path that begins with '/' starts.
   std::vector<Import> imports;
 
-  [[nodiscard]] Item topology() const { return top[is_2(top) ? "service_template" : "topology_template"]; }
+  [[nodiscard]] Item topology() const {
+    return top[is_2(top) ? "service_template" : "topology_template"];
+  }
 };
 
 /// A template's files, by the order of their units; the main file is the first.

@@ -17,16 +17,20 @@ void define_interfaces(Features& features, const Item& written, const Context& c
 void assign_interfaces(Features& features, const Item& written, const Context& context);
 
 /// The key of the interface that `name` means, which may also be the name of its type.
-[[nodiscard]] std::optional<std::string> find_interface(const Interfaces& interfaces, std::string_view name, const Item& place, const Context& context);
+[[nodiscard]] std::optional<std::string> find_interface(const Interfaces& interfaces,
+                                                        std::string_view name, const Item& place,
+                                                        const Context& context);
 
 /// What a plan calls an interface: "Standard" and "Configure" for the lifecycle's, whatever they
 /// are called here.
 [[nodiscard]] std::string plan_name_of(std::string_view name, const Type* type = nullptr);
 
 /// The interface's inputs with the operation's own.
-[[nodiscard]] Definitions inputs_of(const Interface& interface, const OperationDefinition& operation);
+[[nodiscard]] Definitions inputs_of(const Interface& interface,
+                                    const OperationDefinition& operation);
 
 /// Those that have an implementation. `artifacts` are the ones that it may name.
-[[nodiscard]] Operations to_operations(const Interfaces& interfaces, const Artifacts& artifacts, const Context& context);
+[[nodiscard]] Operations to_operations(const Interfaces& interfaces, const Artifacts& artifacts,
+                                       const Context& context);
 
 }  // namespace tutti::tosca

@@ -23,7 +23,11 @@ Item unwrapped(const Item& written) {
 class MappingReader {
  public:
   MappingReader(Service& service, const Item& written, const Type& type, const Context& context)
-      : service_{service}, written_{written}, type_{type}, context_{context}, mapping_{.node_type = &type} {}
+      : service_{service},
+        written_{written},
+        type_{type},
+        context_{context},
+        mapping_{.node_type = &type} {}
 
   Mapping read() && {
     filters_ = {read_node_filter(written_["substitution_filter"], {"SELF"}, {&type_}, context_)};
@@ -33,7 +37,10 @@ class MappingReader {
     check_inputs();
     for (const Item& item : written_["capabilities"].members()) map_capability(item);
     const Item requirements = written_["requirements"];
-    for (const Item& item : requirements.is_map() && !is_2(requirements) ? requirements.entries() : named_items(requirements)) map_requirement(item);
+    for (const Item& item : requirements.is_map() && !is_2(requirements)
+                                ? requirements.entries()
+                                : named_items(requirements))
+      map_requirement(item);
     for (const Item& item : written_["interfaces"].members()) check_interface(item);
     mapping_.filter = all_of(std::move(filters_));
     return std::move(mapping_);
@@ -47,7 +54,8 @@ class MappingReader {
     if (steps.size() > 1) {
       const std::string way = steps[0].one_of({"CAPABILITY", "RELATIONSHIP"}).value_or("");
       const std::string name = steps[1].text().value_or("");
-      const bool known = way == "CAPABILITY" ? type_.capabilities.contains(name) : type_.requirements.contains(name);
+      const bool known = way == "CAPABILITY" ? type_.capabilities.contains(name)
+                                             : type_.requirements.contains(name);
       if (way.empty() || !known || steps.size() < 3) {
         item.key().error(fmt::format("this path leads to nothing of '{}'", type_.name));
         return {};
@@ -56,8 +64,10 @@ class MappingReader {
     }
     const std::optional<std::string> name = steps.empty() ? std::nullopt : steps.back().text();
     if (!name) return {};
-    if (features != nullptr && features->complete && !features->properties.contains(*name) && !(attribute && features->attributes.contains(*name))) {
-      steps.back().unknown(attribute ? "attribute" : "property", *name, attribute ? features->attributes : features->properties);
+    if (features != nullptr && features->complete && !features->properties.contains(*name) &&
+        !(attribute && features->attributes.contains(*name))) {
+      steps.back().unknown(attribute ? "attribute" : "property", *name,
+                           attribute ? features->attributes : features->properties);
       return {};
     }
     List path;
@@ -70,16 +80,20 @@ class MappingReader {
     if (path.empty()) return;
     const Item target = unwrapped(item);
     const std::vector<Item> names = one_or_more(target);
-    const std::string input = names.size() == 1 && names[0].is_string() ? names[0].text().value_or("") : "";
+    const std::string input =
+        names.size() == 1 && names[0].is_string() ? names[0].text().value_or("") : "";
     if (service_.inputs.contains(input)) {
       mapping_.inputs.set(input, path);
     } else if (is_2(item) || (target.is_list() && names.size() == 1)) {
       target.unknown("input", input, service_.inputs);
-    } else if (const auto call = as_written_call(target); call && call->name == "get_input" && call->arguments.is_string()) {
+    } else if (const auto call = as_written_call(target);
+               call && call->name == "get_input" && call->arguments.is_string()) {
       mapping_.inputs.set(call->arguments.text().value_or(""), path);
     } else if (!target.is_list() && !call) {
       // In 1.2 a constant says for which nodes the service stands in.
-      filters_.push_back(tosca_constraint("equal", read_value(item["value"] ? item["value"] : item, context_), tosca_call("get_property", List{"SELF", path.back()})));
+      filters_.push_back(
+          tosca_constraint("equal", read_value(item["value"] ? item["value"] : item, context_),
+                           tosca_call("get_property", List{"SELF", path.back()})));
     }
   }
 
@@ -88,13 +102,15 @@ class MappingReader {
     const Item target = unwrapped(item);
     const std::vector<Item> names = one_or_more(target);
     if (path.empty() || path.front() == "RELATIONSHIP") return;
-    Mapping::Attribute attribute{path.size() > 1 ? path[1].as_string() : "", path.back().as_string()};
+    Mapping::Attribute attribute{path.size() > 1 ? path[1].as_string() : "",
+                                 path.back().as_string()};
     if (names.size() > 1 && !is_2(item)) {
       service_.attribute_paths.emplace_back(target, Scope{});
       attribute.value = tosca_call("get_attribute", read_value(target, context_));
     } else {
       const std::string output = names.size() == 1 ? names[0].text().value_or("") : "";
-      if (!service_.outputs.contains(output)) return target.unknown("output", output, service_.outputs);
+      if (!service_.outputs.contains(output))
+        return target.unknown("output", output, service_.outputs);
       attribute.value = service_.outputs.at(output).value;
     }
     mapping_.attributes.push_back(std::move(attribute));
@@ -105,19 +121,24 @@ class MappingReader {
     for (const auto& [name, property] : type_.features.properties) {
       if (service_.inputs.contains(name)) {
         if (!mapping_.inputs.contains(name)) mapping_.inputs.set(name, {name});
-      } else if (version_of(written_) < v1_2 && property.required && !property.has_value() && !written_["properties"][name]) {
-        written_["node_type"].error(fmt::format("the required property '{}' needs an input of its name", name));
+      } else if (version_of(written_) < v1_2 && property.required && !property.has_value() &&
+                 !written_["properties"][name]) {
+        written_["node_type"].error(
+            fmt::format("the required property '{}' needs an input of its name", name));
       }
     }
     for (const auto& [name, output] : service_.outputs) {
-      if (type_.features.attributes.contains(name) && !written_["attributes"][name]) mapping_.attributes.push_back({"", name, output.value});
+      if (type_.features.attributes.contains(name) && !written_["attributes"][name])
+        mapping_.attributes.push_back({"", name, output.value});
     }
   }
 
   void check_inputs() const {
     for (const auto& [name, input] : service_.inputs) {
-      if (input.required && !input.has_value() && !mapping_.inputs.contains(name) && type_.features.complete)
-        bend(input.written, "unmapped input", fmt::format("input '{}' has no default, and no property is mapped to it", name));
+      if (input.required && !input.has_value() && !mapping_.inputs.contains(name) &&
+          type_.features.complete)
+        bend(input.written, "unmapped input",
+             fmt::format("input '{}' has no default, and no property is mapped to it", name));
     }
   }
 
@@ -125,14 +146,17 @@ class MappingReader {
   std::pair<NodeTemplate*, std::string> read_part(const Item& written, bool capability) {
     const std::vector<Item> names = written.items();
     if (names.size() != 2) {
-      if (written.is_list() || !written) written.error(fmt::format("a mapping must be [NODE, {}]", capability ? "CAPABILITY" : "REQUIREMENT"));
+      if (written.is_list() || !written)
+        written.error(
+            fmt::format("a mapping must be [NODE, {}]", capability ? "CAPABILITY" : "REQUIREMENT"));
       return {};
     }
     NodeTemplate* node = service_.nodes.find(names[0].text().value_or(""));
     if (node == nullptr) names[0].unknown("node", names[0].text().value_or(""), service_.nodes);
     if (node == nullptr || !node->is_complete()) return {};
     const std::string name = names[1].text().value_or("");
-    const Strings known = capability ? node->type->capabilities.keys() : node->type->requirements.keys();
+    const Strings known =
+        capability ? node->type->capabilities.keys() : node->type->requirements.keys();
     if (contains(known, name)) return {node, name};
     names[1].unknown(capability ? "capability" : "requirement", name, known);
     return {};
@@ -140,13 +164,16 @@ class MappingReader {
 
   void map_capability(const Item& item) {
     const CapabilityDefinition* outer = type_.capabilities.find(item.name());
-    if (outer == nullptr && type_.features.complete) item.key().unknown("capability", item.name(), type_.capabilities);
+    if (outer == nullptr && type_.features.complete)
+      item.key().unknown("capability", item.name(), type_.capabilities);
     if (item.is_map() && !item["mapping"] && !is_2(item)) return;
     const auto [node, name] = read_part(unwrapped(item), true);
     if (node == nullptr || outer == nullptr) return;
     const Type* inner = node->type->capabilities.at(name).type;
     if (inner != nullptr && outer->type != nullptr && !inner->is_a(*outer->type))
-      bend(item, "other mapped capability", fmt::format("capability '{}' of node '{}' is not of type '{}'", name, node->node.name, outer->type->name));
+      bend(item, "other mapped capability",
+           fmt::format("capability '{}' of node '{}' is not of type '{}'", name, node->node.name,
+                       outer->type->name));
     mapping_.capabilities.set(std::string{item.name()}, {node->node.name, name});
   }
 
@@ -155,23 +182,36 @@ class MappingReader {
       const std::string name = written.text().value_or("");
       const NodeTemplate* node = service_.nodes.find(name);
       if (node == nullptr) return written.unknown("node", name, service_.nodes);
-      if (!contains(node->directives, "select")) return written.error(fmt::format("node '{}' needs the directive 'select' to stand for a target", name));
+      if (!contains(node->directives, "select"))
+        return written.error(
+            fmt::format("node '{}' needs the directive 'select' to stand for a target", name));
       return requirement.parts.push_back({name});
     }
     const auto [node, name] = read_part(written, false);
-    if (node != nullptr) requirement.parts.push_back({node->node.name, name, relationship_for(service_, *node, name, context_)});
+    if (node != nullptr)
+      requirement.parts.push_back(
+          {node->node.name, name, relationship_for(service_, *node, name, context_)});
   }
 
   void map_requirement(const Item& item) {
     const std::vector<Item> key = one_or_more(item.key_as_value());
-    if (key.empty() || key.size() > 2) return item.key().error("the key of a mapping must be a requirement, or [REQUIREMENT, COUNT]");
+    if (key.empty() || key.size() > 2)
+      return item.key().error(
+          "the key of a mapping must be a requirement, or [REQUIREMENT, COUNT]");
     Mapping::Requirement requirement{key[0].text().value_or("")};
-    if (key.size() == 2) requirement.count = key[1].node()->scalar == "UNBOUNDED" ? Range::unbounded : key[1].integer().value_or(1);
-    if (!type_.requirements.contains(requirement.name) && type_.features.complete) key[0].unknown("requirement", requirement.name, type_.requirements);
+    if (key.size() == 2)
+      requirement.count =
+          key[1].node()->scalar == "UNBOUNDED" ? Range::unbounded : key[1].integer().value_or(1);
+    if (!type_.requirements.contains(requirement.name) && type_.features.complete)
+      key[0].unknown("requirement", requirement.name, type_.requirements);
     if (item.is_map() && !item["mapping"] && !is_2(item)) return;
     const Item target = unwrapped(item);
     const std::vector<Item> parts = one_or_more(target);
-    const auto is_selected = [this](const Item& part) { return part.is_list() || (part.is_string() && contains(service_.nodes.get(part.text().value_or("")).directives, "select")); };
+    const auto is_selected = [this](const Item& part) {
+      return part.is_list() ||
+             (part.is_string() &&
+              contains(service_.nodes.get(part.text().value_or("")).directives, "select"));
+    };
     if (is_2(item) && !parts.empty() && std::all_of(parts.begin(), parts.end(), is_selected)) {
       for (const Item& part : parts) add_part(requirement, part);
     } else {
@@ -189,11 +229,15 @@ class MappingReader {
     }
     for (const Item& operation : item.members()) {
       const auto& operations = interfaces.at(*name).operations;
-      if (!operations.contains(operation.name())) operation.key().unknown("operation", operation.name(), operations);
+      if (!operations.contains(operation.name()))
+        operation.key().unknown("operation", operation.name(), operations);
       const std::optional<std::string> workflow = operation.text();
-      if (workflow && !service_.workflow_inputs.contains(*workflow) && !is_among(*workflow, {"deploy", "undeploy"})) operation.unknown("workflow", *workflow, service_.workflow_inputs);
+      if (workflow && !service_.workflow_inputs.contains(*workflow) &&
+          !is_among(*workflow, {"deploy", "undeploy"}))
+        operation.unknown("workflow", *workflow, service_.workflow_inputs);
     }
-    item.key().warn("mappings of operations to workflows are checked, but not used", "the nodes that stand in follow their own lifecycles");
+    item.key().warn("mappings of operations to workflows are checked, but not used",
+                    "the nodes that stand in follow their own lifecycles");
   }
 
   Service& service_;
@@ -209,8 +253,12 @@ class MappingReader {
 void read_mapping(Service& service, const Context& context) {
   const Item written = service.written["substitution_mappings"];
   refuse_empty(written);
-  if (!written || !check_keys(written, {"node_type", "substitution_filter", "properties", "attributes", "capabilities", "requirements", "interfaces"})) return;
-  if (const Type* type = context.catalog.find(Kind::node, written.required("node_type"))) service.mapping = MappingReader{service, written, *type, context}.read();
+  if (!written ||
+      !check_keys(written, {"node_type", "substitution_filter", "properties", "attributes",
+                            "capabilities", "requirements", "interfaces"}))
+    return;
+  if (const Type* type = context.catalog.find(Kind::node, written.required("node_type")))
+    service.mapping = MappingReader{service, written, *type, context}.read();
 }
 
 }  // namespace tutti::tosca

@@ -19,7 +19,9 @@ struct Wanted {
   const Type* relationship = nullptr;
   std::vector<Item> filters;
 
-  [[nodiscard]] bool names_capability() const { return capability != nullptr || !capability_name.empty(); }
+  [[nodiscard]] bool names_capability() const {
+    return capability != nullptr || !capability_name.empty();
+  }
   /// "a node of type Database with a capability of type Endpoint"
   [[nodiscard]] std::string describe() const;
 };

@@ -14,7 +14,8 @@
 namespace tutti::tosca {
 namespace {
 
-Map read_properties(Service& service, const Type* type, const Item& written, const Context& context) {
+Map read_properties(Service& service, const Type* type, const Item& written,
+                    const Context& context) {
   Features features = refined(type, {}, context);
   assign_features(features, written, context);
   if (const std::string missing = missing_properties(features); !missing.empty())
@@ -38,8 +39,10 @@ Strings read_members(const Service& service, const Type* type, const Item& writt
     }
     const Type* own = node != nullptr ? node->type : service.group_types.at(*name);
     // A group type lists only the types of nodes.
-    if (type != nullptr && own != nullptr && (node != nullptr || type->kind == Kind::policy) && !own->is_any(type->valid_targets))
-      item.error(fmt::format("'{}' is of type '{}', and '{}' takes only {}", *name, own->name, type->name, names_of(type->valid_targets)));
+    if (type != nullptr && own != nullptr && (node != nullptr || type->kind == Kind::policy) &&
+        !own->is_any(type->valid_targets))
+      item.error(fmt::format("'{}' is of type '{}', and '{}' takes only {}", *name, own->name,
+                             type->name, names_of(type->valid_targets)));
     members.push_back(*name);
   }
   return members;
@@ -49,7 +52,8 @@ void read_groups(Service& service, const Context& context) {
   const std::vector<Item> groups = section(service.written["groups"]);
   for (const Item& item : groups) {
     check_keys(item, {"type", "properties", "attributes", "members"}, {"interfaces"});
-    service.group_types.set(std::string{item.name()}, context.catalog.find(Kind::group, item.required("type")));
+    service.group_types.set(std::string{item.name()},
+                            context.catalog.find(Kind::group, item.required("type")));
     if (item["interfaces"]) item["interfaces"].key().warn("the operations of a group are not run");
   }
   reading::Dependencies nesting{service.group_types.keys()};
@@ -58,7 +62,8 @@ void read_groups(Service& service, const Context& context) {
     static_cast<void>(read_properties(service, type, item, context));
     const Strings members = read_members(service, type, item["members"]);
     for (const std::string& member : members) {
-      const auto inner = service.nodes.contains(member) ? std::nullopt : service.group_types.position_of(member);
+      const auto inner =
+          service.nodes.contains(member) ? std::nullopt : service.group_types.position_of(member);
       if (inner) nesting.add(service.groups.size(), *inner, "has the member", item["members"]);
     }
     service.groups.set(std::string{item.name()}, {.members = members});
@@ -74,17 +79,23 @@ void read_groups_and_policies(Service& service, const Context& context) {
   refuse_empty(policies);
   for (const Item& item : named_items(policies)) {
     check_keys(item, {"type", "properties", "targets", "triggers"});
-    if (service.policies.contains(item.name())) bend(item.key(), "policy twice", fmt::format("policy '{}' is defined twice", item.name()));
+    if (service.policies.contains(item.name()))
+      bend(item.key(), "policy twice", fmt::format("policy '{}' is defined twice", item.name()));
     const Type* type = context.catalog.find(Kind::policy, item.required("type"));
     check_triggers(item["triggers"], context);
     if (item["triggers"]) item["triggers"].key().warn("triggers are checked, but never fired");
-    service.policies.set(std::string{item.name()}, Map{{"type", type != nullptr ? type->name : ""}, {"properties", read_properties(service, type, item, context)}, {"targets", read_members(service, type, item["targets"])}});
+    service.policies.set(std::string{item.name()},
+                         Map{{"type", type != nullptr ? type->name : ""},
+                             {"properties", read_properties(service, type, item, context)},
+                             {"targets", read_members(service, type, item["targets"])}});
   }
 }
 
 void check_triggers(const Item& triggers, const Context& context) {
   for (const Item& trigger : triggers.is_list() ? named_items(triggers) : triggers.members()) {
-    if (!check_keys(trigger, {"event", "condition", "action"}, {"event_type", "schedule", "target_filter", "period", "evaluations", "method"})) continue;
+    if (!check_keys(trigger, {"event", "condition", "action"},
+                    {"event_type", "schedule", "target_filter", "period", "evaluations", "method"}))
+      continue;
     // Each edition of 1.x gives events, conditions and actions another shape.
     if (is_2(trigger)) {
       trigger.required("event").expect(Value::Kind::string);
@@ -92,7 +103,8 @@ void check_triggers(const Item& triggers, const Context& context) {
     }
     const Item action = trigger.required("action");
     if (!is_2(trigger)) continue;
-    for (const Item& activity : named_items(action)) static_cast<void>(read_activity(activity, context));
+    for (const Item& activity : named_items(action))
+      static_cast<void>(read_activity(activity, context));
   }
 }
 

@@ -16,7 +16,8 @@ namespace tutti::tosca {
 /// profile path. Each is searched once, and only when a profile is asked for.
 class Profiles {
  public:
-  Profiles(const reading::Location& main, const ParseOptions& options) : main_{main}, options_{options} {}
+  Profiles(const reading::Location& main, const ParseOptions& options)
+      : main_{main}, options_{options} {}
 
   /// Throws ImportError.
   [[nodiscard]] reading::Location locate(const std::string& name);

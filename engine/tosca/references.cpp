@@ -25,7 +25,8 @@ void check_keys_into(const ValueSchema* schema, Steps keys, const Plan& plan) {
     if (schema == nullptr || as_written_call(key)) return;
     const Shape shape{*schema, plan};
     const std::string name = scalar_text(key).value_or("");
-    if (shape.fields != nullptr && !shape.fields->contains(name)) return key.unknown("field", name, *shape.fields);
+    if (shape.fields != nullptr && !shape.fields->contains(name))
+      return key.unknown("field", name, *shape.fields);
     if (shape.base == "list" && name.find_first_not_of("0123456789") != std::string::npos)
       return key.error(fmt::format("a list has no key '{}'", name), "give a position, from 0");
     if (!shape.base.empty() && !is_among(shape.base, {"list", "map", "range"}))
@@ -52,24 +53,29 @@ Stop at_node(const NodeTemplate* node) {
 
 Stop at_link(const Link* link) {
   const bool known = link != nullptr && link->type != nullptr;
-  return {Stop::Kind::relationship, known ? &link->type->features : nullptr, known ? fmt::format("relationship '{}'", link->type->name) : "", nullptr, link};
+  return {Stop::Kind::relationship, known ? &link->type->features : nullptr,
+          known ? fmt::format("relationship '{}'", link->type->name) : "", nullptr, link};
 }
 
 Stop at_capability(const NodeTemplate* node, std::string_view name) {
-  const CapabilityDefinition* capability = node != nullptr && node->type != nullptr ? node->type->capabilities.find(name) : nullptr;
+  const CapabilityDefinition* capability =
+      node != nullptr && node->type != nullptr ? node->type->capabilities.find(name) : nullptr;
   if (capability == nullptr) return {.kind = Stop::Kind::capability};
-  return {Stop::Kind::capability, &capability->features, fmt::format("capability '{}' of node '{}'", name, node->node.name)};
+  return {Stop::Kind::capability, &capability->features,
+          fmt::format("capability '{}' of node '{}'", name, node->node.name)};
 }
 
 const Link* link_of(const NodeTemplate& node, std::string_view name) {
-  const auto found = std::find_if(node.links.begin(), node.links.end(), [&](const Link* link) { return link->name == name; });
+  const auto found = std::find_if(node.links.begin(), node.links.end(),
+                                  [&](const Link* link) { return link->name == name; });
   return found != node.links.end() ? *found : nullptr;
 }
 
 /// Follows the arguments of one call.
 class PathCheck {
  public:
-  PathCheck(std::string_view function, Steps steps, const Scope& scope, const Service& service, const Context& context)
+  PathCheck(std::string_view function, Steps steps, const Scope& scope, const Service& service,
+            const Context& context)
       : function_{function}, rest_{steps}, scope_{scope}, service_{service}, context_{context} {}
 
   void check() {
@@ -100,14 +106,17 @@ class PathCheck {
   /// True if it is surely the first that is meant.
   bool take_index() {
     const Item& next = rest_.front();
-    if (rest_.size() < 2 || !(next.kind() == Value::Kind::integer || word_of(next) == "ALL" || as_written_call(next))) return true;
+    if (rest_.size() < 2 ||
+        !(next.kind() == Value::Kind::integer || word_of(next) == "ALL" || as_written_call(next)))
+      return true;
     return take().node()->scalar == 0;
   }
 
   std::optional<Stop> start() {
     const Item first = take();
     const std::string name = word_of(first);
-    if (name.empty() || (scope_.self_varies && is_among(name, {"SELF", "SOURCE", "TARGET"}))) return std::nullopt;
+    if (name.empty() || (scope_.self_varies && is_among(name, {"SELF", "SOURCE", "TARGET"})))
+      return std::nullopt;
     if (name == "SELF") {
       if (scope_.node == nullptr) first.error("SELF can be used only in a node or a relationship");
       return scope_.link != nullptr ? at_link(scope_.link) : at_node(scope_.node);
@@ -117,7 +126,10 @@ class PathCheck {
         first.error(fmt::format("{} can be used only in a relationship", name));
         return std::nullopt;
       }
-      if (is_2(first)) first.tolerate("path of 1.x", fmt::format("a path of TOSCA 2.0 does not begin with {}", name), fmt::format("write [SELF, {}, ...]", name));
+      if (is_2(first))
+        first.tolerate("path of 1.x",
+                       fmt::format("a path of TOSCA 2.0 does not begin with {}", name),
+                       fmt::format("write [SELF, {}, ...]", name));
       return at_node(name == "SOURCE" ? scope_.link->source : scope_.link->target);
     }
     if (const NodeTemplate* node = service_.nodes.find(name)) {
@@ -125,13 +137,16 @@ class PathCheck {
       return at_node(node);
     }
     if (const RelationshipTemplate* relationship = service_.relationships.find(name))
-      return Stop{Stop::Kind::relationship, relationship->type != nullptr ? &relationship->type->features : nullptr, fmt::format("relationship '{}'", name)};
+      return Stop{Stop::Kind::relationship,
+                  relationship->type != nullptr ? &relationship->type->features : nullptr,
+                  fmt::format("relationship '{}'", name)};
     first.unknown("node", name, service_.nodes);
     return std::nullopt;
   }
 
   std::optional<Stop> step(const Stop& stop) {
-    if (stop.kind == Stop::Kind::capability) return take_if("RELATIONSHIP") ? std::nullopt : std::optional{stop};
+    if (stop.kind == Stop::Kind::capability)
+      return take_if("RELATIONSHIP") ? std::nullopt : std::optional{stop};
     if (stop.kind == Stop::Kind::relationship) {
       static const Link unknown;
       const Link& link = stop.link != nullptr ? *stop.link : unknown;
@@ -146,8 +161,10 @@ class PathCheck {
     const std::string name = word_of(written);
     const Type& type = *stop.node->type;
     if (name.empty()) return std::nullopt;
-    if (to_capability ? !type.capabilities.contains(name) : !type.requirements.contains(name) && link_of(*stop.node, name) == nullptr) {
-      written.unknown(to_capability ? "capability" : "requirement", name, to_capability ? type.capabilities.keys() : type.requirements.keys());
+    if (to_capability ? !type.capabilities.contains(name)
+                      : !type.requirements.contains(name) && link_of(*stop.node, name) == nullptr) {
+      written.unknown(to_capability ? "capability" : "requirement", name,
+                      to_capability ? type.capabilities.keys() : type.requirements.keys());
       return std::nullopt;
     }
     if (rest_.empty()) {
@@ -160,12 +177,14 @@ class PathCheck {
 
   [[nodiscard]] const Definition* member(const Stop& stop, const Item& written) const {
     const std::string name = word_of(written);
-    const Definition* attribute = function_ == "get_attribute" ? stop.features->attributes.find(name) : nullptr;
+    const Definition* attribute =
+        function_ == "get_attribute" ? stop.features->attributes.find(name) : nullptr;
     return attribute != nullptr ? attribute : stop.features->properties.find(name);
   }
 
   /// What a name after a node can mean in 1.x: its capability, or what its requirement leads to.
-  [[nodiscard]] std::vector<Stop> meanings(const NodeTemplate& node, const std::string& name) const {
+  [[nodiscard]] std::vector<Stop> meanings(const NodeTemplate& node,
+                                           const std::string& name) const {
     std::vector<Stop> stops;
     if (node.type->capabilities.contains(name)) stops.push_back(at_capability(&node, name));
     const Link* link = link_of(node, name);
@@ -179,12 +198,18 @@ class PathCheck {
 
   /// True if the rest of the path names something of `stop`, or may.
   [[nodiscard]] bool finds(const Stop& stop, Steps rest) const {
-    if (stop.features == nullptr || !stop.features->complete || as_written_call(rest.front())) return true;
-    if (function_ == "get_artifact") return stop.node == nullptr || stop.node->node.artifacts.contains(word_of(rest.front()));
+    if (stop.features == nullptr || !stop.features->complete || as_written_call(rest.front()))
+      return true;
+    if (function_ == "get_artifact")
+      return stop.node == nullptr || stop.node->node.artifacts.contains(word_of(rest.front()));
     if (stop.node != nullptr && rest.size() > 1) {
       for (const Stop& inner : meanings(*stop.node, word_of(rest.front()))) {
         if (!finds({inner.kind, inner.features}, rest.subspan(1))) continue;
-        if (is_2(rest.front())) rest.front().tolerate("path of 1.x", fmt::format("a path of TOSCA 2.0 reaches '{}' through CAPABILITY or RELATIONSHIP", word_of(rest.front())));
+        if (is_2(rest.front()))
+          rest.front().tolerate(
+              "path of 1.x",
+              fmt::format("a path of TOSCA 2.0 reaches '{}' through CAPABILITY or RELATIONSHIP",
+                          word_of(rest.front())));
         return true;
       }
     }
@@ -194,18 +219,25 @@ class PathCheck {
   }
 
   void check_operation(const Stop& stop) const {
-    const Interfaces* interfaces = stop.node != nullptr ? &stop.node->interfaces : stop.link != nullptr ? &stop.link->interfaces : nullptr;
-    if (interfaces == nullptr || rest_.size() < 2 || word_of(rest_[0]).empty() || word_of(rest_[1]).empty()) return;
-    const std::optional<std::string> name = find_interface(*interfaces, word_of(rest_[0]), rest_[0], context_);
+    const Interfaces* interfaces = stop.node != nullptr   ? &stop.node->interfaces
+                                   : stop.link != nullptr ? &stop.link->interfaces
+                                                          : nullptr;
+    if (interfaces == nullptr || rest_.size() < 2 || word_of(rest_[0]).empty() ||
+        word_of(rest_[1]).empty())
+      return;
+    const std::optional<std::string> name =
+        find_interface(*interfaces, word_of(rest_[0]), rest_[0], context_);
     if (!name) return rest_[0].unknown("interface", word_of(rest_[0]), *interfaces);
     const auto& operations = interfaces->at(*name).operations;
-    if (!operations.contains(word_of(rest_[1]))) rest_[1].unknown("operation", word_of(rest_[1]), operations);
+    if (!operations.contains(word_of(rest_[1])))
+      rest_[1].unknown("operation", word_of(rest_[1]), operations);
   }
 
   void check_end(Stop stop) {
     if (function_ == "get_operation_output") return check_operation(stop);
     if (finds(stop, rest_)) return;
-    if (function_ == "get_artifact") return rest_.front().unknown("artifact", word_of(rest_.front()), stop.node->node.artifacts);
+    if (function_ == "get_artifact")
+      return rest_.front().unknown("artifact", word_of(rest_.front()), stop.node->node.artifacts);
     if (stop.node != nullptr && rest_.size() > 1) {
       const std::vector<Stop> inner = meanings(*stop.node, word_of(rest_.front()));
       if (!inner.empty()) {
@@ -216,11 +248,18 @@ class PathCheck {
     const bool attribute = function_ == "get_attribute";
     const std::string name = scalar_text(rest_.front()).value_or("");
     Strings known = stop.features->properties.keys();
-    for (const auto& entry : attribute ? stop.features->attributes : Definitions{}) known.push_back(entry.first);
-    const std::string message = fmt::format("{} has no {} '{}'", stop.label, attribute ? "attribute" : "property", name);
-    const std::string hint = stop.features->attributes.contains(name) ? "it is an attribute: use get_attribute" : did_you_mean(name, known);
+    for (const auto& entry : attribute ? stop.features->attributes : Definitions{})
+      known.push_back(entry.first);
+    const std::string message =
+        fmt::format("{} has no {} '{}'", stop.label, attribute ? "attribute" : "property", name);
+    const std::string hint = stop.features->attributes.contains(name)
+                                 ? "it is an attribute: use get_attribute"
+                                 : did_you_mean(name, known);
     // An executor may record more than its types declare.
-    const bool native = attribute && stop.node != nullptr && std::any_of(stop.node->node.operations.begin(), stop.node->node.operations.end(), [](const auto& entry) { return !entry.second.task.empty(); });
+    const bool native =
+        attribute && stop.node != nullptr &&
+        std::any_of(stop.node->node.operations.begin(), stop.node->node.operations.end(),
+                    [](const auto& entry) { return !entry.second.task.empty(); });
     if (native) return rest_.front().tolerate("attribute " + name, message, hint);
     rest_.front().error(message, hint);
   }
@@ -229,18 +268,25 @@ class PathCheck {
   void check_on_hosts() {
     const Item first = take();
     if (scope_.self_varies) return;
-    if (is_2(first)) return first.error("TOSCA 2.0 has no HOST", "write [SELF, RELATIONSHIP, host, TARGET, ...]");
-    if (scope_.node == nullptr) return first.error("HOST can be used only in a node or a relationship");
+    if (is_2(first))
+      return first.error("TOSCA 2.0 has no HOST", "write [SELF, RELATIONSHIP, host, TARGET, ...]");
+    if (scope_.node == nullptr)
+      return first.error("HOST can be used only in a node or a relationship");
     const NodeTemplate* node = scope_.node;
     for (std::size_t depth = 0; depth < reading::max_depth; ++depth) {
       if (!node->is_complete()) return;
-      const auto below = std::find_if(node->links.begin(), node->links.end(), [](const Link* link) { return link->type != nullptr && contains(link->type->hierarchy(), "tosca.relationships.HostedOn"); });
+      const auto below = std::find_if(node->links.begin(), node->links.end(), [](const Link* link) {
+        return link->type != nullptr &&
+               contains(link->type->hierarchy(), "tosca.relationships.HostedOn");
+      });
       if (below == node->links.end()) break;
       node = (*below)->target;
       if (function_ == "get_operation_output" || finds(at_node(node), rest_)) return;
     }
-    if (node == scope_.node) return first.error(fmt::format("node '{}' has no host", node->node.name));
-    rest_.front().error(fmt::format("no host of node '{}' has '{}'", scope_.node->node.name, word_of(rest_.front())));
+    if (node == scope_.node)
+      return first.error(fmt::format("node '{}' has no host", node->node.name));
+    rest_.front().error(fmt::format("no host of node '{}' has '{}'", scope_.node->node.name,
+                                    word_of(rest_.front())));
   }
 
   std::string_view function_;
@@ -250,7 +296,8 @@ class PathCheck {
   const Context& context_;
 };
 
-void check_input(Steps arguments, const Scope& scope, const Service& service, const Context& context) {
+void check_input(Steps arguments, const Scope& scope, const Service& service,
+                 const Context& context) {
   if (arguments.empty() || word_of(arguments.front()).empty()) return;
   const std::string name = word_of(arguments.front());
   const Definition* input = scope.parameters != nullptr ? scope.parameters->find(name) : nullptr;
@@ -259,15 +306,20 @@ void check_input(Steps arguments, const Scope& scope, const Service& service, co
   check_keys_into(&input->schema, arguments.subspan(1), context.plan);
 }
 
-void check_call(const WrittenCall& call, const Scope& scope, const Service& service, const Context& context) {
+void check_call(const WrittenCall& call, const Scope& scope, const Service& service,
+                const Context& context) {
   const std::vector<Item> arguments = one_or_more(call.arguments);
   if (call.name == "get_input") return check_input(arguments, scope, service, context);
-  if (is_among(call.name, {"get_property", "get_attribute", "get_artifact", "get_operation_output", "available_allocation"}))
+  if (is_among(call.name, {"get_property", "get_attribute", "get_artifact", "get_operation_output",
+                           "available_allocation"}))
     return PathCheck{call.name, arguments, scope, service, context}.check();
-  if (call.name == "value") return call.call.error("$value can be used only in a validation clause");
+  if (call.name == "value")
+    return call.call.error("$value can be used only in a validation clause");
   if (scope.self_varies) return;
-  if (call.name == "node_index" && scope.node == nullptr) call.call.error("$node_index can be used only in a node or its requirements");
-  if (call.name == "relationship_index" && scope.link == nullptr) call.call.error("$relationship_index can be used only in a requirement");
+  if (call.name == "node_index" && scope.node == nullptr)
+    call.call.error("$node_index can be used only in a node or its requirements");
+  if (call.name == "relationship_index" && scope.link == nullptr)
+    call.call.error("$relationship_index can be used only in a requirement");
 }
 
 }  // namespace
@@ -275,7 +327,9 @@ void check_call(const WrittenCall& call, const Scope& scope, const Service& serv
 void check_references(const Service& service, const Context& context) {
   for (const auto& use : service.values) {
     use.first.grow_plan(use.first.node()->weight);
-    for_each_written_call(use.first, [&](const WrittenCall& call) { check_call(call, use.second, service, context); });
+    for_each_written_call(use.first, [&](const WrittenCall& call) {
+      check_call(call, use.second, service, context);
+    });
   }
   for (const auto& [path, scope] : service.attribute_paths) {
     const std::vector<Item> steps = path.items();

@@ -24,7 +24,8 @@ struct Tally {
     constexpr std::int64_t plenty = std::int64_t{1} << 32;
     const Value& count = relationship.count;
     known = known && (count.is_null() || count.is_integer());
-    const std::int64_t links = count.is_integer() ? std::clamp<std::int64_t>(count.as_integer(), 0, plenty) : 1;
+    const std::int64_t links =
+        count.is_integer() ? std::clamp<std::int64_t>(count.as_integer(), 0, plenty) : 1;
     all += links;
     if (!relationship.optional) mandatory += links;
     last = written;
@@ -33,23 +34,28 @@ struct Tally {
 
 class Requirements {
  public:
-  Requirements(Service& service, const Context& context) : service_{service}, context_{context}, order_{service.nodes.keys()} {}
+  Requirements(Service& service, const Context& context)
+      : service_{service}, context_{context}, order_{service.nodes.keys()} {}
 
   void read() {
     for (auto& [name, node] : service_.nodes) {
       if (node.type == nullptr) continue;
       OrderedMap<Tally> tallies;
       for (const Item& item : named_items(node.written["requirements"])) {
-        Assignment assignment = read_assignment(service_, node, std::string{item.name()}, item, context_);
+        Assignment assignment =
+            read_assignment(service_, node, std::string{item.name()}, item, context_);
         tallies[item.name()].add(assignment.open.relationship, item);
         add(node, std::move(assignment), item);
       }
       if (!node.directives.empty() && node.directives.front() == "select") continue;
-      for (const auto& [requirement, definition] : node.type->requirements) meet_count(node, requirement, definition, tallies.get(requirement));
+      for (const auto& [requirement, definition] : node.type->requirements)
+        meet_count(node, requirement, definition, tallies.get(requirement));
     }
     for (auto& [name, node] : service_.nodes) {
       for (OpenRequirement& open : node.node.open_requirements)
-        std::erase_if(open.candidates, [this](const auto& candidate) { return room_in(candidate.node, candidate.capability) <= 0; });
+        std::erase_if(open.candidates, [this](const auto& candidate) {
+          return room_in(candidate.node, candidate.capability) <= 0;
+        });
     }
     static_cast<void>(order_.order("requirements"));
   }
@@ -59,37 +65,57 @@ class Requirements {
   std::int64_t& room_in(const std::string& node, const std::string& capability) {
     const NodeTemplate& target = service_.nodes.at(node);
     const bool single = target.node.count.current == 1 && target.type != nullptr;
-    return room_.try_emplace({node, capability}, single ? target.type->capabilities.get(capability).occurrences.most : Range::unbounded).first->second;
+    return room_
+        .try_emplace(
+            {node, capability},
+            single ? target.type->capabilities.get(capability).occurrences.most : Range::unbounded)
+        .first->second;
   }
 
   void add(NodeTemplate& node, Assignment assignment, const Item& written) {
     node.links.push_back(assignment.link);
     Relationship& relationship = assignment.open.relationship;
-    if (relationship.target.empty()) return node.node.open_requirements.push_back(std::move(assignment.open));
+    if (relationship.target.empty())
+      return node.node.open_requirements.push_back(std::move(assignment.open));
     if (--room_in(relationship.target, relationship.capability) == -1)
-      written.error(fmt::format("capability '{}' of node '{}' has more sources than its 'occurrences' allow", relationship.capability, relationship.target));
-    order_.add(service_.nodes.position_of(node.node.name).value_or(0), service_.nodes.position_of(relationship.target).value_or(0), "requires", written);
+      written.error(
+          fmt::format("capability '{}' of node '{}' has more sources than its 'occurrences' allow",
+                      relationship.capability, relationship.target));
+    order_.add(service_.nodes.position_of(node.node.name).value_or(0),
+               service_.nodes.position_of(relationship.target).value_or(0), "requires", written);
     node.node.relationships.push_back(std::move(relationship));
   }
 
-  void meet_count(NodeTemplate& node, const std::string& name, const RequirementDefinition& definition, const Tally& tally) {
+  void meet_count(NodeTemplate& node, const std::string& name,
+                  const RequirementDefinition& definition, const Tally& tally) {
     const Item& written = definition.written;
     const Range range = definition.count.value_or(is_2(written) ? Range{} : Range{1, 1});
     if (!tally.known) return;
     if (tally.all > range.most) {
-      const std::string message = fmt::format("requirement '{}' takes at most {}, and is given {}", name, count_of(range.most, "target"), tally.all);
-      if (definition.count) return tally.last.key().error(message, {}, {written.note("it is defined here")});
-      return tally.last.key().tolerate("repeated requirement", message, "give its definition 'occurrences: [1, UNBOUNDED]'");
+      const std::string message = fmt::format("requirement '{}' takes at most {}, and is given {}",
+                                              name, count_of(range.most, "target"), tally.all);
+      if (definition.count)
+        return tally.last.key().error(message, {}, {written.note("it is defined here")});
+      return tally.last.key().tolerate("repeated requirement", message,
+                                       "give its definition 'occurrences: [1, UNBOUNDED]'");
     }
     if (tally.mandatory >= range.least) return;
     if (tally.last.is_written() && is_2(tally.last)) {
-      return tally.last.key().error(fmt::format("requirement '{}' needs at least {}, and is given {}", name, count_of(range.least, "mandatory target"), tally.mandatory), {}, {written.note("it is defined here")});
+      return tally.last.key().error(
+          fmt::format("requirement '{}' needs at least {}, and is given {}", name,
+                      count_of(range.least, "mandatory target"), tally.mandatory),
+          {}, {written.note("it is defined here")});
     }
     // The orchestrators of 1.0 never chose a target, so its libraries do not say what is optional.
     if (!definition.count && version_of(written) == v1_0) {
-      return node.written.own().tolerate("unassigned requirement", fmt::format("node '{}' does not assign its requirement '{}', which is left unfulfilled", node.node.name, name), "give the definition 'occurrences: [0, 1]' if it is optional");
+      return node.written.own().tolerate(
+          "unassigned requirement",
+          fmt::format("node '{}' does not assign its requirement '{}', which is left unfulfilled",
+                      node.node.name, name),
+          "give the definition 'occurrences: [0, 1]' if it is optional");
     }
-    Assignment assignment = read_assignment(service_, node, name, node.written.own().absent(), context_);
+    Assignment assignment =
+        read_assignment(service_, node, name, node.written.own().absent(), context_);
     assignment.open.relationship.count = range.least - tally.mandatory;
     add(node, std::move(assignment), node.written.own());
   }
@@ -106,11 +132,13 @@ void read_requirements(Service& service, const Context& context) {
   Requirements{service, context}.read();
 }
 
-Relationship relationship_for(Service& service, NodeTemplate& node, const std::string& name, const Context& context) {
+Relationship relationship_for(Service& service, NodeTemplate& node, const std::string& name,
+                              const Context& context) {
   for (const OpenRequirement& open : node.node.open_requirements) {
     if (open.relationship.name == name) return open.relationship;
   }
-  return read_assignment(service, node, name, node.written.own().absent(), context).open.relationship;
+  return read_assignment(service, node, name, node.written.own().absent(), context)
+      .open.relationship;
 }
 
 }  // namespace tutti::tosca

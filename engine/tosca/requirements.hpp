@@ -10,6 +10,7 @@ namespace tutti::tosca {
 void read_requirements(Service& service, const Context& context);
 
 /// The relationship, less its target, that would fulfil the node's requirement `name`.
-[[nodiscard]] Relationship relationship_for(Service& service, NodeTemplate& node, const std::string& name, const Context& context);
+[[nodiscard]] Relationship relationship_for(Service& service, NodeTemplate& node,
+                                            const std::string& name, const Context& context);
 
 }  // namespace tutti::tosca

@@ -24,7 +24,8 @@ void read_outputs(Service& service, const Context& context) {
       define(one, item, Role::parameter, context);
     }
     const Definition& output = one.entry(0).second;
-    if (!output.has_value() && output.required && !item["value"].is_written()) item.error(fmt::format("output '{}' has no value", item.name()));
+    if (!output.has_value() && output.required && !item["value"].is_written())
+      item.error(fmt::format("output '{}' has no value", item.name()));
     service.use(one, {});
     service.outputs.set(std::string{item.name()}, {output.value, description_of(item)});
   }
@@ -54,15 +55,20 @@ void Service::use(const Features& features, const Scope& scope) {
     for (const auto& [key, operation] : interface.operations) {
       use(operation.inputs, scope);
       if (operation.implementation.artifacts.empty()) continue;
-      for (const auto& [output, path] : operation.outputs) attribute_paths.emplace_back(path, scope);
+      for (const auto& [output, path] : operation.outputs)
+        attribute_paths.emplace_back(path, scope);
     }
   }
 }
 
 void read_service(Service& service, const Context& context) {
   const Item& written = service.written;
-  if (!check_keys(written, {"inputs", "node_templates", "relationship_templates", "groups", "policies", "outputs", "substitution_mappings", "workflows"})) return;
-  if (is_2(written) && !written["node_templates"].is_written()) written.error("a service template needs 'node_templates'", "write 'node_templates: {}' if it has none");
+  if (!check_keys(written, {"inputs", "node_templates", "relationship_templates", "groups",
+                            "policies", "outputs", "substitution_mappings", "workflows"}))
+    return;
+  if (is_2(written) && !written["node_templates"].is_written())
+    written.error("a service template needs 'node_templates'",
+                  "write 'node_templates: {}' if it has none");
   for (const Item& item : section(written["inputs"])) {
     if (item.expect(Value::Kind::map)) define_in_full(service.inputs, item, context);
   }

@@ -22,7 +22,8 @@ Layers layers_of(const Item& written, const OrderedMap<Item>& siblings) {
   const Item* source = name ? siblings.find(*name) : nullptr;
   if (name && source == nullptr) copy.unknown("template", *name, siblings);
   if (source == nullptr) return {{written}};
-  if ((*source)["copy"]) copy.error(fmt::format("'{}' is itself a copy, and so cannot be copied", *name));
+  if ((*source)["copy"])
+    copy.error(fmt::format("'{}' is itself a copy, and so cannot be copied", *name));
   written.grow_plan(source->node()->weight);
   return {{*source, written}};
 }
@@ -35,19 +36,24 @@ OrderedMap<Item> templates_in(const Item& written) {
 }
 
 const Type* type_of(Kind kind, const Layers& written, const Context& context) {
-  return context.catalog.find(kind, written.own()["copy"] ? written["type"] : written.own().required("type"));
+  return context.catalog.find(
+      kind, written.own()["copy"] ? written["type"] : written.own().required("type"));
 }
 
 Strings read_directives(const Layers& written) {
   Strings directives;
   for (const Item& item : one_or_more(written["directives"])) {
     const std::string word = item.text().value_or("create");
-    const std::string directive = word == "selectable" ? "select" : word == "substitutable" ? "substitute" : word;
+    const std::string directive = word == "selectable"      ? "select"
+                                  : word == "substitutable" ? "substitute"
+                                                            : word;
     const Strings known{"create", "select", "substitute"};
     if (contains(known, directive)) {
       directives.push_back(directive);
     } else {
-      item.tolerate("unknown directive", fmt::format("the directive '{}' is unknown, and has no effect", word), did_you_mean(word, known));
+      item.tolerate("unknown directive",
+                    fmt::format("the directive '{}' is unknown, and has no effect", word),
+                    did_you_mean(word, known));
     }
   }
   // Before 1.3 a filter alone made a node abstract.
@@ -57,7 +63,13 @@ Strings read_directives(const Layers& written) {
 
 class NodeReader {
  public:
-  NodeReader(Service& service, NodeTemplate& node, const Context& context) : service_{service}, template_{node}, written_{node.written}, node_{node.node}, scope_{.node = &node}, context_{context} {}
+  NodeReader(Service& service, NodeTemplate& node, const Context& context)
+      : service_{service},
+        template_{node},
+        written_{node.written},
+        node_{node.node},
+        scope_{.node = &node},
+        context_{context} {}
 
   void read() {
     const Type& type = *template_.type;
@@ -85,19 +97,24 @@ class NodeReader {
   }
 
  private:
-  [[nodiscard]] bool is_concrete() const { return template_.directives.empty() || template_.directives.front() == "create"; }
+  [[nodiscard]] bool is_concrete() const {
+    return template_.directives.empty() || template_.directives.front() == "create";
+  }
 
   void read_capabilities() {
     const auto& definitions = template_.type->capabilities;
     for (const Item& layer : written_.all) {
       for (const Item& item : layer["capabilities"].members()) {
-        if (!definitions.contains(item.name()) && template_.is_complete()) item.key().unknown("capability", item.name(), definitions);
+        if (!definitions.contains(item.name()) && template_.is_complete())
+          item.key().unknown("capability", item.name(), definitions);
         check_keys(item, {"properties", "attributes"}, {"occurrences"}, {"directives"});
-        for (const Item& directive : item["directives"].items()) static_cast<void>(directive.one_of({"internal", "external"}));
+        for (const Item& directive : item["directives"].items())
+          static_cast<void>(directive.one_of({"internal", "external"}));
       }
     }
     for (const auto& [name, definition] : definitions) {
-      if (definition.type != nullptr) node_.capabilities.set(name, read_capability(name, definition));
+      if (definition.type != nullptr)
+        node_.capabilities.set(name, read_capability(name, definition));
     }
   }
 
@@ -111,8 +128,10 @@ class NodeReader {
       place = item;
     }
     const Features& features = assigned ? *assigned : definition.features;
-    if (const std::string missing = missing_properties(features); !missing.empty() && is_concrete()) {
-      const std::string message = fmt::format("capability '{}' of node '{}' lacks the required {}", name, node_.name, missing);
+    if (const std::string missing = missing_properties(features);
+        !missing.empty() && is_concrete()) {
+      const std::string message = fmt::format("capability '{}' of node '{}' lacks the required {}",
+                                              name, node_.name, missing);
       if (assigned) {
         place.error(message);
       } else {
@@ -120,7 +139,10 @@ class NodeReader {
       }
     }
     service_.use(features, scope_);
-    return {.type_hierarchy = definition.type->hierarchy(), .properties = values_of(features.properties), .attributes = values_of(features.attributes), .declarations = declarations_of(features.properties, context_.plan)};
+    return {.type_hierarchy = definition.type->hierarchy(),
+            .properties = values_of(features.properties),
+            .attributes = values_of(features.attributes),
+            .declarations = declarations_of(features.properties, context_.plan)};
   }
 
   Artifacts read_own_artifacts() {
@@ -135,7 +157,9 @@ class NodeReader {
 
   void read_count() {
     if (const std::optional<Range> range = read_range(written_["occurrences"]))
-      node_.count = {.current = range->least, .minimum = range->least, .maximum = range->most == Range::unbounded ? -1 : range->most};
+      node_.count = {.current = range->least,
+                     .minimum = range->least,
+                     .maximum = range->most == Range::unbounded ? -1 : range->most};
     const Item count = written_[is_2(written_.own()) ? "count" : "instance_count"];
     if (!count) return;
     node_.count.current = read_count_value(count, context_);
@@ -163,7 +187,8 @@ void read_templates(Service& service, const Context& context) {
   const OrderedMap<Item> relationships = templates_in(service.written["relationship_templates"]);
   for (const auto& [name, item] : relationships) {
     check_keys(item, {"type", "properties", "attributes", "interfaces", "copy"});
-    RelationshipTemplate& relationship = service.relationships.set(name, {.written = layers_of(item, relationships)});
+    RelationshipTemplate& relationship =
+        service.relationships.set(name, {.written = layers_of(item, relationships)});
     relationship.type = type_of(Kind::relationship, relationship.written, context);
     // Here too, since no requirement may use it.
     Features features = refined(relationship.type, {}, context);
@@ -172,9 +197,14 @@ void read_templates(Service& service, const Context& context) {
 
   const OrderedMap<Item> nodes = templates_in(service.written["node_templates"]);
   for (const auto& [name, item] : nodes) {
-    check_keys(item, {"type", "directives", "properties", "attributes", "requirements", "capabilities", "interfaces", "artifacts", "node_filter", "copy"}, {"occurrences", "instance_count"}, {"count"});
-    if (is_among(name, {"SELF", "HOST", "SOURCE", "TARGET"})) item.key().error(fmt::format("'{}' is a keyword, and cannot name a node", name));
-    NodeTemplate& node = service.nodes.set(name, {.written = layers_of(item, nodes), .node = {.name = name}});
+    check_keys(item,
+               {"type", "directives", "properties", "attributes", "requirements", "capabilities",
+                "interfaces", "artifacts", "node_filter", "copy"},
+               {"occurrences", "instance_count"}, {"count"});
+    if (is_among(name, {"SELF", "HOST", "SOURCE", "TARGET"}))
+      item.key().error(fmt::format("'{}' is a keyword, and cannot name a node", name));
+    NodeTemplate& node =
+        service.nodes.set(name, {.written = layers_of(item, nodes), .node = {.name = name}});
     node.type = type_of(Kind::node, node.written, context);
     node.directives = read_directives(node.written);
   }

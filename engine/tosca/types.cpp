@@ -36,14 +36,16 @@ bool Type::is_a(const Type& other) const {
   if (kind != other.kind) return false;
   for (const Type* type = this; type != nullptr; type = type->parent) {
     // Many packages bring their own copy of the normative types.
-    const bool copy = (type->is_normative() || other.is_normative()) && type->written.name() == other.written.name();
+    const bool copy = (type->is_normative() || other.is_normative()) &&
+                      type->written.name() == other.written.name();
     if (type == &other || copy) return true;
   }
   return !features.complete;
 }
 
 bool Type::is_any(const Types& valid) const {
-  return valid.empty() || std::any_of(valid.begin(), valid.end(), [this](const Type* type) { return is_a(*type); });
+  return valid.empty() ||
+         std::any_of(valid.begin(), valid.end(), [this](const Type* type) { return is_a(*type); });
 }
 
 Strings Type::hierarchy() const {

@@ -15,7 +15,18 @@
 namespace tutti::tosca {
 
 /// What a file can define, in the order in which the definitions are read.
-enum class Kind { repository, data, artifact, function, interface, capability, relationship, node, group, policy };
+enum class Kind {
+  repository,
+  data,
+  artifact,
+  function,
+  interface,
+  capability,
+  relationship,
+  node,
+  group,
+  policy
+};
 
 inline constexpr std::size_t kind_count = 10;
 

@@ -43,7 +43,8 @@ struct Shape {
 [[nodiscard]] Value read_value(const Item& written, const Context& context);
 
 /// A value that must fit `schema`, with the defaults of its fields. `subject` is for messages.
-[[nodiscard]] Value read_value(const Item& written, const ValueSchema& schema, std::string_view subject, const Context& context);
+[[nodiscard]] Value read_value(const Item& written, const ValueSchema& schema,
+                               std::string_view subject, const Context& context);
 
 /// A count or an index: a call, or an integer that is not negative.
 [[nodiscard]] Value read_count_value(const Item& written, const Context& context);
@@ -52,7 +53,8 @@ struct Shape {
 [[nodiscard]] Value read_clause(const Item& written, const Context& context);
 
 /// One of 1.x's constraints, as a call about `subject`, which is of `schema`. Null after an error.
-[[nodiscard]] Value read_constraint(const Item& constraint, const ValueSchema& schema, const Value& subject, const Context& context);
+[[nodiscard]] Value read_constraint(const Item& constraint, const ValueSchema& schema,
+                                    const Value& subject, const Context& context);
 
 /// A call that is true if all the clauses are; null if there is none.
 [[nodiscard]] Value all_of(List clauses);

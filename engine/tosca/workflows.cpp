@@ -23,17 +23,26 @@ Item subject_of(const Item& activity) {
 
 class WorkflowReader {
  public:
-  WorkflowReader(Service& service, const Item& written, reading::Dependencies& inlining, const Context& context)
-      : service_{service}, written_{written}, inputs_{service.workflow_inputs.at(written.name())}, inlining_{inlining}, context_{context} {}
+  WorkflowReader(Service& service, const Item& written, reading::Dependencies& inlining,
+                 const Context& context)
+      : service_{service},
+        written_{written},
+        inputs_{service.workflow_inputs.at(written.name())},
+        inlining_{inlining},
+        context_{context} {}
 
   Workflow read() {
-    Workflow workflow{.parameters = to_parameters(inputs_, context_.plan), .description = description_of(written_)};
+    Workflow workflow{.parameters = to_parameters(inputs_, context_.plan),
+                      .description = description_of(written_)};
     service_.use(inputs_, {});
-    if (const Item clause = written_["precondition"]) workflow.preconditions.push_back({.clause = condition(clause, {.parameters = &inputs_})});
+    if (const Item clause = written_["precondition"])
+      workflow.preconditions.push_back({.clause = condition(clause, {.parameters = &inputs_})});
     for (const Item& item : written_["preconditions"].items()) {
       check_keys(item, {"target", "target_relationship", "condition"});
       const Target target = read_target(item.required("target"), item["target_relationship"]);
-      if (item["condition"]) workflow.preconditions.push_back({target.name, target.relationship, condition(item["condition"], target.scope)});
+      if (item["condition"])
+        workflow.preconditions.push_back(
+            {target.name, target.relationship, condition(item["condition"], target.scope)});
     }
     const std::vector<Item> steps = written_["steps"].members();
     for (const Item& item : steps) workflow.steps.set(std::string{item.name()}, read_step(item));
@@ -84,7 +93,9 @@ class WorkflowReader {
   }
 
   [[nodiscard]] Target read_target(const Item& written, const Item& requirement) const {
-    Target target{written.text().value_or(""), requirement.text().value_or(""), {.parameters = &inputs_, .self_varies = true}};
+    Target target{written.text().value_or(""),
+                  requirement.text().value_or(""),
+                  {.parameters = &inputs_, .self_varies = true}};
     const NodeTemplate* node = service_.nodes.find(target.name);
     if (node == nullptr && written.is_string() && !service_.groups.contains(target.name)) {
       written.unknown("node or group", target.name, service_.nodes);
@@ -101,16 +112,24 @@ class WorkflowReader {
         assigned.push_back(link->name);
         if (link->name == target.relationship) target.interfaces.push_back(&link->interfaces);
       }
-      if (target.interfaces.empty() && node->is_complete()) requirement.unknown("requirement", target.relationship, assigned);
+      if (target.interfaces.empty() && node->is_complete())
+        requirement.unknown("requirement", target.relationship, assigned);
     }
     return target;
   }
 
   WorkflowStep read_step(const Item& written) {
-    check_keys(written, {"target", "target_relationship", "filter", "activities", "on_success", "on_failure"}, {"operation_host"});
+    check_keys(
+        written,
+        {"target", "target_relationship", "filter", "activities", "on_success", "on_failure"},
+        {"operation_host"});
     const Target target = read_target(written["target"], written["target_relationship"]);
-    WorkflowStep step{.target = target.name, .relationship = target.relationship, .filter = condition(written["filter"], target.scope)};
-    const std::string host = written["operation_host"].one_of({"SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"}).value_or("");
+    WorkflowStep step{.target = target.name,
+                      .relationship = target.relationship,
+                      .filter = condition(written["filter"], target.scope)};
+    const std::string host = written["operation_host"]
+                                 .one_of({"SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"})
+                                 .value_or("");
     if (is_among(host, {"SOURCE", "TARGET"})) step.host = host;
     for (const Item& item : named_items(written.required("activities"))) {
       StepActivity& activity = step.activities.emplace_back(read_activity(item, context_));
@@ -120,7 +139,8 @@ class WorkflowReader {
       if (activity.kind == "call_operation") resolve_operation(activity, item, target);
       if (activity.kind != "inline") continue;
       if (const auto inner = service_.workflow_inputs.position_of(activity.name)) {
-        inlining_.add(service_.workflow_inputs.position_of(written_.name()).value_or(0), *inner, "inlines", item);
+        inlining_.add(service_.workflow_inputs.position_of(written_.name()).value_or(0), *inner,
+                      "inlines", item);
       } else if (!is_among(activity.name, {"deploy", "undeploy", "install", "uninstall"})) {
         subject_of(item).unknown("workflow", activity.name, service_.workflow_inputs);
       }
@@ -134,9 +154,11 @@ class WorkflowReader {
     const std::string wanted = activity.name.substr(0, activity.name.rfind('.'));
     Strings known;
     for (const Interfaces* interfaces : target.interfaces) {
-      const std::optional<std::string> name = find_interface(*interfaces, wanted, written, context_);
+      const std::optional<std::string> name =
+          find_interface(*interfaces, wanted, written, context_);
       const Interface& interface = interfaces->get(name.value_or(""));
-      if (const OperationDefinition* definition = interface.operations.find(operation); definition != nullptr && name) {
+      if (const OperationDefinition* definition = interface.operations.find(operation);
+          definition != nullptr && name) {
         activity.name = plan_name_of(*name, interface.type) + "." + operation;
         return check_inputs(activity, written, inputs_of(interface, *definition));
       }
@@ -157,16 +179,23 @@ class WorkflowReader {
       assign(*input, item, Role::parameter, context_);
       activity.inputs.set(key_of(item), input->value);
       const auto call = as_written_call(item);
-      const Definition* given = call && call->name == "get_input" && call->arguments.is_string() ? inputs_.find(call->arguments.text().value_or("")) : nullptr;
-      if (given != nullptr && !given->required && !given->has_value() && input->required && is_2(item))
-        item.error(fmt::format("input '{}' is required, but is given one that is optional", item.name()));
+      const Definition* given = call && call->name == "get_input" && call->arguments.is_string()
+                                    ? inputs_.find(call->arguments.text().value_or(""))
+                                    : nullptr;
+      if (given != nullptr && !given->required && !given->has_value() && input->required &&
+          is_2(item))
+        item.error(
+            fmt::format("input '{}' is required, but is given one that is optional", item.name()));
     }
     for (const auto& [name, input] : declared) {
-      if (input.required && !input.has_value() && is_2(written)) written.error(fmt::format("the call of '{}' lacks the required input '{}'", activity.name, name));
+      if (input.required && !input.has_value() && is_2(written))
+        written.error(
+            fmt::format("the call of '{}' lacks the required input '{}'", activity.name, name));
     }
   }
 
-  static Strings read_next(const Item& step, std::string_view key, const Workflow& workflow, reading::Dependencies& order) {
+  static Strings read_next(const Item& step, std::string_view key, const Workflow& workflow,
+                           reading::Dependencies& order) {
     Strings names;
     for (const Item& item : one_or_more(step[key])) {
       const std::optional<std::string> name = item.text();
@@ -196,16 +225,19 @@ StepActivity read_activity(const Item& written, const Context& context) {
     return activity;
   }
   if (!written) written.error(fmt::format("'{}' needs a value", activity.kind));
-  if (activity.kind != "set_state" && written.is_map()) check_keys(written, {activity.kind == "call_operation" ? "operation" : "workflow", "inputs"});
+  if (activity.kind != "set_state" && written.is_map())
+    check_keys(written, {activity.kind == "call_operation" ? "operation" : "workflow", "inputs"});
   activity.name = subject_of(written).text().value_or("");
-  for (const Item& item : written["inputs"].members()) activity.inputs.set(key_of(item), read_value(item, context));
+  for (const Item& item : written["inputs"].members())
+    activity.inputs.set(key_of(item), read_value(item, context));
   return activity;
 }
 
 void read_workflows(Service& service, const Context& context) {
   const std::vector<Item> workflows = section(service.written["workflows"]);
   for (const Item& item : workflows) {
-    check_keys(item, {"inputs", "steps", "implementation", "outputs"}, {"preconditions"}, {"precondition"});
+    check_keys(item, {"inputs", "steps", "implementation", "outputs"}, {"preconditions"},
+               {"precondition"});
     Definitions& inputs = service.workflow_inputs[item.name()];
     for (const Item& input : item["inputs"].members()) {
       if (input.expect(Value::Kind::map)) define_in_full(inputs, input, context);
@@ -214,11 +246,14 @@ void read_workflows(Service& service, const Context& context) {
   reading::Dependencies inlining{service.workflow_inputs.keys()};
   for (const Item& item : workflows) {
     if (const Item implementation = item["implementation"]) {
-      if (item["steps"]) implementation.key().error("a workflow has 'steps' or an 'implementation', not both");
-      implementation.key().warn(fmt::format("workflow '{}' is written in another language, and is left out", item.name()));
+      if (item["steps"])
+        implementation.key().error("a workflow has 'steps' or an 'implementation', not both");
+      implementation.key().warn(fmt::format(
+          "workflow '{}' is written in another language, and is left out", item.name()));
       continue;
     }
-    service.workflows.set(std::string{item.name()}, WorkflowReader{service, item, inlining, context}.read());
+    service.workflows.set(std::string{item.name()},
+                          WorkflowReader{service, item, inlining, context}.read());
   }
   static_cast<void>(inlining.order("workflows"));
 }

@@ -117,8 +117,12 @@ Value yaml_1_2_scalar(std::string_view text) {
   const bool negative = text.starts_with('-');
   const bool has_sign = negative || text.starts_with('+');
   const std::string_view number = text.substr(has_sign ? 1 : 0);
-  if ((!starts_with_digit(number) && !number.starts_with('.')) || contains(number, "_")) return text;
-  const int base = has_sign ? 10 : number.starts_with("0x") ? 16 : number.starts_with("0o") ? 8 : 10;
+  if ((!starts_with_digit(number) && !number.starts_with('.')) || contains(number, "_"))
+    return text;
+  const int base = has_sign                   ? 10
+                   : number.starts_with("0x") ? 16
+                   : number.starts_with("0o") ? 8
+                                              : 10;
   if (base != 10 || is_digits(number)) {
     const auto size = read_digits(number.substr(base == 10 ? 0 : 2), base);
     const auto integer = size ? with_sign(*size, negative) : std::nullopt;

@@ -6,7 +6,9 @@ namespace tutti {
 
 ParseOptions parse_options(const ImportSettings& settings, const Registry& registry,
                            const Path& cache) {
-  ParseOptions options{.import_map = settings.import_map};
+  ParseOptions options{.import_map = settings.import_map,
+                       .profile_path = settings.profile_path,
+                       .strict = settings.strict};
   for (const Plugin& plugin : registry.plugins()) {
     if (!plugin.type_library.empty())
       options.libraries.push_back({plugin.name, plugin.type_library});

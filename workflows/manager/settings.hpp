@@ -21,6 +21,9 @@ struct ImportSettings {
   bool allow_private_addresses = false;
   /// Where it may lead all the same: "127.0.0.1", "10.0.0.0/8".
   Strings allowed_networks;
+  // As in ParseOptions.
+  std::vector<Path> profile_path;
+  bool strict = false;
 };
 
 struct ManagerSettings {

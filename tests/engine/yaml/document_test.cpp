@@ -48,7 +48,9 @@ TEST_CASE("plain scalars are typed as in YAML 1.1") {
 }
 
 TEST_CASE("YAML 1.2 types scalars by its core schema, and their text is kept") {
-  const auto read_1_2 = [](const char* text) { return yaml::Document{"f", text, yaml::Version::v1_2}.root().to_value(); };
+  const auto read_1_2 = [](const char* text) {
+    return yaml::Document{"f", text, yaml::Version::v1_2}.root().to_value();
+  };
   CHECK(read_1_2("[yes, True, 010, 0o10, 0x10, 1e3, .5, -1., 1_000, 1:30, 1.2.3, +7, 1e]") ==
         List{"yes", true, 10, 8, 16, 1000.0, 0.5, -1.0, "1_000", "1:30", "1.2.3", 7, "1e"});
   CHECK(read_1_2("{[a, 2]: b}").as_map().size() == 1);
