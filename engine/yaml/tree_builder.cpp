@@ -151,7 +151,8 @@ void TreeBuilder::add_scalar(const Start& start, std::string text) {
 
 Value TreeBuilder::tagged_scalar(const Start& start, std::string text) const {
   const std::string tag = short_tag(start.tag);
-  if (tag == "!!str" || tag == "!!binary" || tag == "!!timestamp") return text;
+  if (tag == "!!str" || tag == "!!timestamp") return text;
+  if (tag == "!!binary" && version_ == Version::v1_1) return text;
   if (tag == "!!null") return nullptr;
   Value value = plain_scalar(text, version_);
   if (tag == "!!float") {
