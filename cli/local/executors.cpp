@@ -37,7 +37,7 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   const cloud::Settings clouds = cloud_settings(arguments, settings);
   registry.add(openstack_plugin());
   registry.add(gcp_plugin());
-  registry.add(vcloud_plugin());
+  registry.add(vcloud_plugin(clouds));
   registry.add(occi_plugin());
   registry.add(diamond_plugin());
   const std::string named =

@@ -18,7 +18,9 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *resource, name: {default: ''}}
     interfaces:
-      cloudify.interfaces.validation: {creation: vcloud.vcloud_server_plugin.vdc.creation_validation}
+      cloudify.interfaces.validation:
+        creation: vcloud.vcloud_server_plugin.vdc.creation_validation
+        check_status: vcloud.vcloud_server_plugin.vdc.check_status
       cloudify.interfaces.lifecycle:
         create: vcloud.vcloud_server_plugin.vdc.create
         delete: vcloud.vcloud_server_plugin.vdc.delete
@@ -30,7 +32,9 @@ node_types:
       server: {default: {}, description: 'The name, catalog, template, hardware and guest customisation.'}
       management_network: {default: '', description: The network whose address becomes the host's ip.}
     interfaces:
-      cloudify.interfaces.validation: {creation: vcloud.vcloud_server_plugin.server.creation_validation}
+      cloudify.interfaces.validation:
+        creation: vcloud.vcloud_server_plugin.server.creation_validation
+        check_status: vcloud.vcloud_server_plugin.server.check_status
       cloudify.interfaces.lifecycle:
         create: vcloud.vcloud_server_plugin.server.create
         configure: vcloud.vcloud_server_plugin.server.configure
@@ -54,7 +58,9 @@ node_types:
     derived_from: cloudify.nodes.Volume
     properties: {<<: *resource, volume: *settings, device_name: {default: ''}}
     interfaces:
-      cloudify.interfaces.validation: {creation: vcloud.vcloud_storage_plugin.volume.creation_validation}
+      cloudify.interfaces.validation:
+        creation: vcloud.vcloud_storage_plugin.volume.creation_validation
+        check_status: vcloud.vcloud_storage_plugin.volume.check_status
       cloudify.interfaces.lifecycle:
         create: vcloud.vcloud_storage_plugin.volume.create_volume
         delete: vcloud.vcloud_storage_plugin.volume.delete_volume
@@ -63,7 +69,9 @@ node_types:
     derived_from: cloudify.nodes.Network
     properties: {<<: *resource, network: *settings}
     interfaces:
-      cloudify.interfaces.validation: {creation: vcloud.vcloud_network_plugin.network.creation_validation}
+      cloudify.interfaces.validation:
+        creation: vcloud.vcloud_network_plugin.network.creation_validation
+        check_status: vcloud.vcloud_network_plugin.network.check_status
       cloudify.interfaces.lifecycle:
         create: vcloud.vcloud_network_plugin.network.create
         delete: vcloud.vcloud_network_plugin.network.delete

@@ -4,6 +4,7 @@
 
 #include "core/ordered_map.hpp"
 #include "core/text.hpp"
+#include "workflows/builtin/score.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/workflows.hpp"
 
@@ -37,8 +38,8 @@ const OrderedMap<Phases>& catalog() {
 }  // namespace
 
 WorkflowFunction find_workflow(std::string_view task) {
-  if (!task.starts_with(package)) return {};
-  const Phases* phases = catalog().find(task.substr(package.size()));
+  const Phases* phases = task.starts_with(package) ? catalog().find(task.substr(package.size()))
+                                                   : builtin::find_score_workflow(task);
   if (phases == nullptr) return {};
   return [phases](const WorkflowState& state) { return advance(*phases, state); };
 }

@@ -9,6 +9,7 @@
 #include "engine/deploy/bind.hpp"
 #include "workflows/builtin/arguments.hpp"
 #include "workflows/builtin/catalog.hpp"
+#include "workflows/builtin/score.hpp"
 #include "workflows/manager/dependencies.hpp"
 #include "workflows/manager/family.hpp"
 
@@ -77,7 +78,7 @@ ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
 ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest& request) {
   const DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
   const Plan plan = store_.deployments.outline(deployment.key);
-  const Workflow& workflow = runnable_workflow(plan, request);
+  const Workflow workflow = builtin::with_session_parameters(runnable_workflow(plan, request));
   ExecutionRecord execution{.workflow = request.workflow,
                             .workflow_task = workflow.task,
                             .parameters = bind_parameters(plan, workflow, request.parameters,

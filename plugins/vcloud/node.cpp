@@ -1,0 +1,157 @@
+#include "plugins/vcloud/node.hpp"
+
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/python_text.hpp"
+#include "core/text.hpp"
+
+namespace tutti::vcloud {
+namespace {
+
+Map merged(Map base, const Value& overrides) {
+  if (!overrides.is_map()) return base;
+  for (const auto& [key, value] : overrides.as_map()) {
+    const Value& old = base.get(key);
+    base.set(key, old.is_map() && value.is_map() ? Value{merged(old.as_map(), value)} : value);
+  }
+  return base;
+}
+
+InstanceContext& end_of_relationship(cloud::Attempt& attempt, InstanceContext* end) {
+  if (end == nullptr) {
+    cloud::refuse(fmt::format("'{}' is an operation of a relationship, not of a node",
+                              attempt.context.operation().task));
+  }
+  return *end;
+}
+
+}  // namespace
+
+Fields::Fields(Map values, std::string node, std::string path)
+    : values_{std::move(values)}, node_{std::move(node)}, path_{std::move(path)} {}
+
+bool Fields::has(std::string_view key) const {
+  const Value& value = values_.get(key);
+  return value.truthy() || value.is_bool() || value.is_number();
+}
+
+Fields Fields::operator[](std::string_view key) const {
+  const Value& value = values_.get(key);
+  if (has(key) && !value.is_map()) {
+    reject(key, fmt::format("must be a map, not {}", describe(value.kind())));
+  }
+  return {has(key) ? value.as_map() : Map{}, node_, fmt::format("{}{}.", path_, key)};
+}
+
+std::vector<Fields> Fields::items(std::string_view key) const {
+  if (!has(key)) return {};
+  const Value& value = values_.get(key);
+  if (!value.is_list()) expect(key, "a list");
+  std::vector<Fields> items;
+  for (const Value& item : value.as_list()) {
+    if (!item.is_map()) expect(key, "a list of maps");
+    items.emplace_back(item.as_map(), node_, fmt::format("{}{}[{}].", path_, key, items.size()));
+  }
+  return items;
+}
+
+std::string Fields::text(std::string_view key, const std::string& otherwise) const {
+  if (!has(key)) return otherwise;
+  const Value& value = values_.get(key);
+  if (value.is_list() || value.is_map()) {
+    reject(key, fmt::format("must be text, not {}", describe(value.kind())));
+  }
+  return python_str(value);
+}
+
+std::string Fields::required(std::string_view key) const {
+  if (!has(key)) reject(key, "is required");
+  return text(key);
+}
+
+std::string Fields::choice(std::string_view key, const std::string& otherwise,
+                           const Strings& allowed) const {
+  std::string word = ascii_lower(otherwise.empty() ? required(key) : text(key, otherwise));
+  if (!contains(allowed, word)) expect(key, "one of " + join(allowed, ", "));
+  return word;
+}
+
+bool Fields::flag(std::string_view key, bool otherwise) const {
+  return has(key) ? choice(key, "", {"true", "false"}) == "true" : otherwise;
+}
+
+std::optional<std::uint32_t> Fields::number(std::string_view key, Range allowed) const {
+  if (!has(key)) return std::nullopt;
+  const auto number = parse_number(text(key));
+  if (number && allowed.contains(*number)) return number;
+  expect(key, fmt::format("a whole number from {} to {}", allowed.first, allowed.last));
+}
+
+std::optional<Address> Fields::address(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  if (const auto address = parse_address(text(key))) return address;
+  expect(key, "an IPv4 address");
+}
+
+std::optional<Range> Fields::addresses(std::string_view key) const {
+  if (!has(key)) return std::nullopt;
+  if (const auto range = parse_addresses(text(key))) return range;
+  expect(key, "an ascending range such as 10.0.0.2-10.0.0.99");
+}
+
+void Fields::reject(std::string_view key, std::string_view complaint) const {
+  cloud::refuse(fmt::format("'{}{}' of node '{}' {}", path_, key, node_, complaint));
+}
+
+void Fields::expect(std::string_view key, std::string_view expected) const {
+  reject(key, fmt::format("must be {}, not {}", expected, python_repr(values_.get(key))));
+}
+
+Node::Node(InstanceContext& node_instance, const Value& overrides)
+    : instance{node_instance},
+      properties{merged(instance.properties(), overrides), instance.node().name} {}
+
+Node Node::self(cloud::Attempt& attempt) {
+  return Node{attempt.context.instance(), attempt.input("properties")};
+}
+
+Node Node::source(cloud::Attempt& attempt) {
+  return Node{end_of_relationship(attempt, attempt.context.source()), attempt.input("source")};
+}
+
+Node Node::target(cloud::Attempt& attempt) {
+  return Node{end_of_relationship(attempt, attempt.context.target()), attempt.input("target")};
+}
+
+bool Node::is_a(std::string_view type) const {
+  return contains(instance.node().type_hierarchy, fmt::format("cloudify.vcloud.nodes.{}", type));
+}
+
+std::vector<Node> Node::related() const {
+  std::vector<Node> nodes;
+  std::set<std::string> seen;
+  for (const InstanceContext::Related& link : instance.relationships()) {
+    if (seen.insert(link.target->id()).second) nodes.emplace_back(*link.target);
+  }
+  return nodes;
+}
+
+const Value& Node::stored(std::string_view name) const {
+  return instance.runtime_properties().get(name);
+}
+
+std::string Node::stored_text(std::string_view name) const {
+  const Value& value = stored(name);
+  return value.is_string() ? value.as_string() : "";
+}
+
+void Node::store(const std::string& name, Value value) const {
+  std::optional<Value> wanted;
+  if (!value.is_null()) wanted = std::move(value);
+  instance.change_runtime_property({name}, std::move(wanted));
+}
+
+}  // namespace tutti::vcloud
