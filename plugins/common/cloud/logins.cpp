@@ -47,6 +47,10 @@ std::shared_ptr<const Login> SharedLogin::get_other_than(const Login* refused) {
   const Time now = current_time();
   if (!entry_->login || entry_->login.get() == refused || now >= entry_->renew_at.load()) {
     entry_->login = nullptr;
+    const int changes = attempt_.possible_changes;
+    // However a login goes, it makes nothing that could be left behind.
+    const std::shared_ptr<void> uncount{nullptr,
+                                        [&](void*) { attempt_.possible_changes = changes; }};
     entry_->login = std::make_shared<const Login>(log_in_());
     const Duration lifetime = entry_->login->lifetime;
     entry_->renew_at = now + lifetime - std::min<Duration>(lifetime / 4, 5min);
