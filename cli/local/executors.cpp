@@ -36,9 +36,9 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   registry.add(std::move(ssh.fabric));
   const cloud::Settings clouds = cloud_settings(arguments, settings);
   registry.add(openstack_plugin());
-  registry.add(gcp_plugin());
+  registry.add(gcp_plugin(clouds));
   registry.add(vcloud_plugin(clouds));
-  registry.add(occi_plugin());
+  registry.add(occi_plugin(clouds));
   registry.add(diamond_plugin());
   const std::string named =
       arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "plugins/common/cloud/settings.hpp"
 #include "plugins/sdk/registry.hpp"
 
 namespace tutti {
 
-/// The types of Cloudify's plugin for Google Compute Engine.
-[[nodiscard]] Plugin gcp_plugin();
+/// The types and tasks of Cloudify's plugin for Google Compute Engine.
+[[nodiscard]] Plugin gcp_plugin(const cloud::Settings& settings);
 
 }  // namespace tutti

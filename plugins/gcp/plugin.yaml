@@ -8,6 +8,7 @@ dsl_definitions:
   - &blank {default: ''}
   - &settings {default: {}}
   - &http {type: string, default: http, description: Or https.}
+  - &checked {check_status: gcp_plugin.gcp.compute.check_status}
   - &connection {derived_from: cloudify.relationships.connected_to}
 
   - &in_project
@@ -37,6 +38,7 @@ node_types:
       image_id: {type: string, default: {}, description: What the boot disk is made from.}
       instance_additional_settings: *settings
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         # Made by start, so that its relationships can first hand it keys and a boot disk.
         start:
@@ -56,6 +58,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, named_ports: {default: []}}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.instance_group.create
@@ -85,6 +88,7 @@ node_types:
       image: *blank
       size: {type: integer, default: 10, description: In gigabytes.}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.disk.create
@@ -98,6 +102,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: *resource
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.image.create
@@ -110,6 +115,7 @@ node_types:
     derived_from: cloudify.nodes.Network
     properties: *resource
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create: {implementation: gcp_plugin.gcp.compute.network.create, inputs: {network: *settings}}
         delete: gcp_plugin.gcp.compute.network.delete
@@ -118,6 +124,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: *resource
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create: {implementation: gcp_plugin.gcp.compute.firewall.create, inputs: {firewall_rule: *settings}}
         delete: gcp_plugin.gcp.compute.firewall.delete
@@ -126,6 +133,7 @@ node_types:
     derived_from: cloudify.nodes.SecurityGroup
     properties: {<<: *resource, rules: {default: []}}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.firewall.create_security_group
@@ -140,6 +148,7 @@ node_types:
     derived_from: cloudify.nodes.VirtualIP
     properties: *named_resource
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create: {implementation: gcp_plugin.gcp.compute.static_ip.create, inputs: {name: *own_name}}
         delete: gcp_plugin.gcp.compute.static_ip.delete
@@ -154,6 +163,7 @@ node_types:
       port_range: {type: string, default: '80'}
       target_proxy: *text
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.forwarding_rule.create
@@ -168,6 +178,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, target_proxy_type: *http, ssl_certificate: *text, url_map: *text}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.target_proxy.create
@@ -182,6 +193,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, certificate: *settings, private_key: *settings}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.ssl_certificate.create
@@ -195,6 +207,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, default_service: *text}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.url_map.create
@@ -205,6 +218,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, health_check: *text, additional_settings: *settings}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.backend_service.create
@@ -218,6 +232,7 @@ node_types:
     derived_from: cloudify.nodes.Root
     properties: {<<: *named_resource, health_check_type: *http, additional_settings: *settings}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create:
           implementation: gcp_plugin.gcp.compute.health_check.create

@@ -10,6 +10,7 @@ dsl_definitions:
   - &poll_often {type: integer, default: 30, description: &poll Seconds between looks at the resource.}
   - &poll_seldom {type: integer, default: 60, description: *poll}
   - &wait {type: boolean, default: true, description: End only when the cloud has finished.}
+  - &checked {check_status: occi.cloudify_occi_plugin.tasks.check_status}
   - &delete
     implementation: occi.cloudify_occi_plugin.tasks.delete
     inputs: {delete_retry_interval: *poll_often, wait_finish: *wait}
@@ -49,6 +50,7 @@ node_types:
       resource_config: {type: cloudify.datatypes.occi.compute.ServerConfig, required: true}
       cloud_config: {type: cloudify.datatypes.occi.compute.CloudConfig, required: false}
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create: occi.cloudify_occi_plugin.tasks.create
         start:
@@ -67,6 +69,7 @@ node_types:
       size: {type: integer, required: true, description: In gigabytes.}
       availability_zone: *optional_text
     interfaces:
+      cloudify.interfaces.validation: *checked
       cloudify.interfaces.lifecycle:
         create: occi.cloudify_occi_plugin.tasks.create_volume
         start:

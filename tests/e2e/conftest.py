@@ -7,7 +7,9 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.daemon import Daemon  # noqa: E402
+from support.gcp import gcp, gcp_daemon, on_gcp  # noqa: E402, F401
 from support.hosted import hosted  # noqa: E402, F401
+from support.occi import occi, on_occi, pki, running  # noqa: E402, F401
 from support.program import BINARY, Tutti  # noqa: E402
 from support.shop import Shop  # noqa: E402
 from support.sshd import new_sshd, sshd  # noqa: E402, F401
