@@ -8,7 +8,7 @@ import yaml
 from fakes.occi import DIALECTS, FakeOcci
 from fakes.occi.text import USER_DATA, Entity
 from fakes.server import LATE_SERVER_ERROR, LOST_REPLY, UNAVAILABLE, Fault, rate_limit
-from support.clouds import LEND, SERVE, blueprint_text, times, with_inputs
+from support.clouds import LEND, PROMPT, SERVE, blueprint_text, times, with_inputs
 from support.kills import survive_kills
 from support.occi import ATTACHED, CONTAINED, link, server, volume
 
@@ -314,7 +314,7 @@ def test_a_stack_survives_random_kills(running, pki, serve, blueprint):
         assert occi.leftovers() == []
 
     survive_kills(
-        serve(*SERVE, *LEND),
+        serve(*SERVE, *LEND, env=PROMPT),
         blueprint(blueprint_text("occi", nodes)),
         {"config": config},
         installed=installed,

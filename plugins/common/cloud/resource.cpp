@@ -1,5 +1,7 @@
 #include "plugins/common/cloud/resource.hpp"
 
+#include <cstdlib>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -50,8 +52,16 @@ struct Ledger {
   }
 };
 
+/// The operator may know better how slow the clouds are.
+Duration settling_time(Resource& resource) {
+  const Duration usual = resource.settling_time();
+  const char* chosen = std::getenv("TUTTI_CLOUD_SETTLING_TIME");
+  const double seconds = chosen == nullptr ? 0 : std::strtod(chosen, nullptr);
+  return seconds > 0 && usual > Duration{} ? from_seconds(seconds) : usual;
+}
+
 void let_requests_settle(Attempt& attempt, Resource& resource, const Ledger& ledger) {
-  if (current_time() - ledger.sent_at < resource.settling_time()) {
+  if (current_time() - ledger.sent_at < settling_time(resource)) {
     attempt.wait_for(fmt::format("the outcome of an earlier request for {}", resource.name()));
   }
 }

@@ -9,6 +9,8 @@ LIFECYCLE = "cloudify.interfaces.lifecycle"
 # With --offline, no default address can lead off this machine.
 SERVE = ("--offline", "--task-retries", 2, "--task-retry-interval", 0)
 LEND = ("--lend-credentials-to", "default_tenant")
+# A fake acts on a request as soon as it has read it.
+PROMPT = {"TUTTI_CLOUD_SETTLING_TIME": "0.5"}
 
 
 def blueprint_text(plugin, nodes):

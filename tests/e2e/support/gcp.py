@@ -6,7 +6,7 @@ import pytest
 from fakes.gcp import PROJECT, ZONE, FakeGcp
 from fakes.gcp.tokens import pem_of, private_key
 
-from support.clouds import LEND, SERVE, Stack, blueprint_text, times, with_inputs
+from support.clouds import LEND, PROMPT, SERVE, Stack, blueprint_text, times, with_inputs
 
 IMAGE = "projects/debian-cloud/global/images/family/debian-12"
 # The fake only looks for this line.
@@ -122,7 +122,7 @@ def gcp():
 
 @pytest.fixture
 def gcp_daemon(serve, gcp):
-    return serve(*SERVE, *LEND, env={"TUTTI_GCP_ENDPOINT": gcp.url})
+    return serve(*SERVE, *LEND, env=PROMPT | {"TUTTI_GCP_ENDPOINT": gcp.url})
 
 
 @pytest.fixture

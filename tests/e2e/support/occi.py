@@ -5,7 +5,7 @@ import contextlib
 import pytest
 from fakes.occi import FakeOcci, Pki
 
-from support.clouds import LEND, SERVE, Stack, blueprint_text
+from support.clouds import LEND, PROMPT, SERVE, Stack, blueprint_text
 
 ATTACHED = "volume_attached_to_server"
 CONTAINED = "volume_contained_in_server"
@@ -59,7 +59,7 @@ def occi(request, running):
 @pytest.fixture
 def on_occi(serve, blueprint):
     """on_occi(site, nodes, **occi_config) makes a deployment."""
-    daemon = serve(*SERVE, *LEND)
+    daemon = serve(*SERVE, *LEND, env=PROMPT)
 
     def deploy(site, nodes, name="stack", **config):
         main = blueprint(blueprint_text("occi", nodes), folder=name)
