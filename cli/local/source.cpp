@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/archive/archive.hpp"
+#include "engine/archive/csar.hpp"
 #include "engine/archive/rules.hpp"
 
 namespace tutti::cli {
@@ -39,6 +40,12 @@ Source::Source(const Path& path, const std::string& main_name) {
   const std::optional<std::string> archive = is_folder ? std::nullopt : read_archive(path);
   if (!is_folder && !archive) {
     shown_as_ = path.parent_path();
+    // The entry of an unpacked CSAR brings the whole of it.
+    const Path full = fs::absolute(path).lexically_normal();
+    if (const std::optional<Csar> csar = find_csar(full, std::nullopt);
+        csar && csar->root != full.parent_path())
+      shown_as_ =
+          (shown_as_ / csar->root.lexically_relative(full.parent_path())).lexically_normal();
     folder_ = shown_as_.empty() ? "." : shown_as_;
     main_file_ = path;
     return;

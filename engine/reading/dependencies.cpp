@@ -20,7 +20,7 @@ void Dependencies::add(std::size_t from, std::size_t to, std::string_view verb, 
   edges_[from].push_back({to, verb, where});
 }
 
-std::vector<std::size_t> Dependencies::order(std::string_view plural) const {
+std::vector<std::size_t> Dependencies::order(std::string_view plural, Severity severity) const {
   constexpr std::size_t unseen = std::numeric_limits<std::size_t>::max();
   constexpr std::size_t done = unseen - 1;
   std::vector<std::size_t> depths(names_.size(), unseen);
@@ -43,7 +43,7 @@ std::vector<std::size_t> Dependencies::order(std::string_view plural) const {
         depths[next] = path.size();
         path.push_back({next, 0, visit.clean_from});
       } else if (depths[next] != done && depths[next] >= visit.clean_from) {
-        report_cycle(path, depths[next], plural);
+        report_cycle(path, depths[next], plural, severity);
         for (std::size_t depth = depths[next]; depth < path.size(); ++depth)
           path[depth].clean_from = depth + 1;
       }
@@ -53,7 +53,7 @@ std::vector<std::size_t> Dependencies::order(std::string_view plural) const {
 }
 
 void Dependencies::report_cycle(const std::vector<Visit>& path, std::size_t start,
-                                std::string_view plural) const {
+                                std::string_view plural, Severity severity) const {
   constexpr std::size_t most_shown = 50;
   const auto edge_at = [&](std::size_t depth) -> const Edge& {
     return edges_[path[depth].vertex][path[depth].edges_taken - 1];
@@ -72,8 +72,9 @@ void Dependencies::report_cycle(const std::vector<Visit>& path, std::size_t star
   }
   // The error's own position shows the first edge.
   notes.erase(notes.begin());
-  edge_at(start).where.error(fmt::format("{} form a cycle: {}", plural, cycle), {},
-                             std::move(notes));
+  edge_at(start).where.tell(
+      {.message = fmt::format("{} form a cycle: {}", plural, cycle), .severity = severity},
+      std::move(notes));
 }
 
 void check_derivation_depth(const Item& type, std::size_t depth) {

@@ -19,7 +19,8 @@ class Dependencies {
 
   /// Every position, each after those it needs. A cycle is reported as one among `plural`, and
   /// broken where it closes.
-  [[nodiscard]] std::vector<std::size_t> order(std::string_view plural) const;
+  [[nodiscard]] std::vector<std::size_t> order(std::string_view plural,
+                                               Severity severity = Severity::error) const;
 
  private:
   struct Edge {
@@ -29,8 +30,8 @@ class Dependencies {
   };
   struct Visit;
 
-  void report_cycle(const std::vector<Visit>& path, std::size_t start,
-                    std::string_view plural) const;
+  void report_cycle(const std::vector<Visit>& path, std::size_t start, std::string_view plural,
+                    Severity severity) const;
 
   Strings names_;
   std::vector<std::vector<Edge>> edges_;

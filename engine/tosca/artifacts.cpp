@@ -179,7 +179,7 @@ Artifact use_artifact(const ArtifactDefinition& definition, const Context& conte
             ? "a path is relative to the file that states it"
             : reading::similar_file(local_path(path, written, context));
     const std::string message = fmt::format("the artifact '{}' was not found", path);
-    if (context.options.packaged) {
+    if (context.package.is_csar) {
       written.error(message, hint);
     } else {
       written.warn(message, hint);

@@ -15,11 +15,11 @@ namespace {
 using Origin = Definition::Origin;
 
 std::string subject_of(Role role, const Item& written) {
-  return fmt::format("{} '{}'",
-                     role == Role::property    ? "property"
+  const char* noun = role == Role::property    ? "property"
                      : role == Role::attribute ? "attribute"
-                                               : "parameter",
-                     written.name());
+                     : role == Role::output    ? "output"
+                                               : "input";
+  return fmt::format("{} '{}'", noun, written.name());
 }
 
 /// A key of Plan::value_types, or a built-in type. Empty after an error.
@@ -95,7 +95,7 @@ void refine(Definition& definition, const Item& written, Role role, bool inherit
             const Context& context) {
   check_keys(written, {"type", "required", "default", "value", "key_schema", "entry_schema"},
              {"constraints", "status", "external-schema"}, {"validation", "mapping"});
-  const bool typed = inherited || role == Role::parameter || written.required("type");
+  const bool typed = inherited || role >= Role::input || written.required("type");
   if (typed) refine_schema(definition.schema, written, context);
   if (const std::optional<bool> required = read_flag(written["required"])) {
     if (inherited && definition.required && !*required && is_2(written))
@@ -200,7 +200,7 @@ void define(Definitions& definitions, const Item& written, Role role, const Cont
   const bool spelt_out =
       written.is_map() && (takes_map ? is_definition(written, context)
                                      : written["type"].is_string() || has_definition_keys(written));
-  if (spelt_out || (!inherited && role != Role::parameter)) {
+  if (spelt_out || (!inherited && role < Role::input)) {
     if (written.expect(Value::Kind::map)) refine(definition, written, role, inherited, context);
     return;
   }
@@ -214,9 +214,9 @@ void define(Definitions& definitions, const Item& written, Role role, const Cont
          subject_of(role, written), context);
 }
 
-void define_in_full(Definitions& definitions, const Item& written, const Context& context) {
-  refine(definitions.set(key_of(written), {.written = written}), written, Role::parameter, false,
-         context);
+void define_in_full(Definitions& definitions, const Item& written, Role role,
+                    const Context& context) {
+  refine(definitions.set(key_of(written), {.written = written}), written, role, false, context);
 }
 
 void define_features(Features& features, const Item& written, const Context& context) {

@@ -8,7 +8,8 @@
 
 namespace tutti::tosca {
 
-enum class Role { property, attribute, parameter };
+/// The last two are parameters, which need no type.
+enum class Role { property, attribute, input, output };
 
 /// Narrows `schema` by a type's name, or by a map with a `type`, clauses and schemas for parts.
 void refine_schema(ValueSchema& schema, const Item& written, const Context& context);
@@ -26,7 +27,8 @@ void read_schema(ValueSchema& schema, const Item& written, const Context& contex
 void define(Definitions& definitions, const Item& written, Role role, const Context& context);
 
 /// Adds a parameter that cannot be a bare value.
-void define_in_full(Definitions& definitions, const Item& written, const Context& context);
+void define_in_full(Definitions& definitions, const Item& written, Role role,
+                    const Context& context);
 
 /// The `properties` and `attributes` of a type.
 void define_features(Features& features, const Item& written, const Context& context);

@@ -42,6 +42,7 @@ Plan read_plan(reading::Files& files, const ParseOptions& options) {
   plan.groups = std::move(main.groups);
   plan.policies = std::move(main.policies);
   plan.workflows = std::move(main.workflows);
+  if (!main.obstacle.empty()) plan.obstacles.push_back(main.obstacle);
   add_nodes(main, others, context);
   complete_tosca_plan(plan);
   return plan;

@@ -37,6 +37,7 @@ class Graft {
         place_{place} {}
 
   void run() {
+    if (!service_.obstacle.empty()) plan_.obstacles.push_back(service_.obstacle);
     for (const auto& [name, node] : service_.nodes) names_.set(name, inner_name(outer_, name));
     const std::vector<Thread> threads = take_requirements();
     for (const auto& [name, written] : service_.nodes) {
@@ -159,10 +160,7 @@ class Graft {
                             std::string& capability) {
         const Mapping::Part* part =
             target == outer_ ? mapping_.capabilities.find(capability) : nullptr;
-        const auto hosts = [](const std::string& type) { return last_part(type) == "HostedOn"; };
-        if (part == nullptr || std::none_of(relationship.type_hierarchy.begin(),
-                                            relationship.type_hierarchy.end(), hosts))
-          return false;
+        if (part == nullptr || !derives_from(relationship, "HostedOn")) return false;
         target = names_.at(part->node);
         capability = part->name;
         return true;

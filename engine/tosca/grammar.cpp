@@ -67,8 +67,13 @@ std::optional<std::string> Tosca::hint_for_unknown(reading::Report& report, std:
 bool is_tosca(const yaml::Node& root) {
   const std::string_view version = version_text(root);
   if (version.starts_with("cloudify")) return false;
-  return contains(version, "tosca") || root.find("topology_template") != nullptr ||
-         root.find("service_template") != nullptr;
+  const auto gives_away = [](const yaml::Node::Entry& entry) {
+    const Value& value = entry.value->scalar;
+    return is_among(entry.name, {"topology_template", "service_template"}) ||
+           (value.is_string() && version_named(value.as_string()));
+  };
+  return contains(version, "tosca") ||
+         std::any_of(root.entries.begin(), root.entries.end(), gives_away);
 }
 
 std::optional<int> version_named(std::string_view name) {

@@ -111,6 +111,7 @@ class Loader {
     const std::optional<Csar> csar = find_csar(main.location.path, options_.root);
     const Path root = csar ? csar->root : options_.root.value_or(main.location.script_folder);
     add_file(main, std::filesystem::weakly_canonical(root));
+    package_.is_csar = options_.packaged || (csar && options_.root);
     if (csar) {
       for (const std::string& other : csar->other_definitions)
         follow(top[version_key], [&] { return locate_path("/" + other, top); });

@@ -31,6 +31,8 @@ struct Package {
   std::vector<File> files;
   std::optional<std::size_t> normative;  ///< The bundled file of the normative types.
 
+  bool is_csar = false;  ///< It came as one, and so must hold all that it names.
+
   [[nodiscard]] const File& main() const { return files.front(); }
   [[nodiscard]] const File& file_of(const Item& item) const { return files[item.unit().order]; }
 };

@@ -24,14 +24,14 @@ void read_inputs(Definitions& inputs, const Item& written, Level level, const Co
         "typed inputs", "'inputs' is given a type in place of parameters, and is read as empty");
   for (const Item& item : written.members()) {
     if (level != Level::assignment) {
-      define(inputs, item, Role::parameter, context);
+      define(inputs, item, Role::input, context);
     } else if (!is_2(item) && (item["type"] || item["default"] || has_only_keys(item, {"value"})) &&
                is_definition(item, context)) {
-      define(inputs, item, Role::parameter, context);
+      define(inputs, item, Role::input, context);
       if (item["value"] || item["default"])
         inputs[key_of(item)].origin = Definition::Origin::assigned;
     } else {
-      assign(inputs[key_of(item)], item, Role::parameter, context);
+      assign(inputs[key_of(item)], item, Role::input, context);
     }
   }
 }

@@ -105,7 +105,7 @@ class MappingReader {
     Mapping::Attribute attribute{path.size() > 1 ? path[1].as_string() : "",
                                  path.back().as_string()};
     if (names.size() > 1 && !is_2(item)) {
-      service_.attribute_paths.emplace_back(target, Scope{});
+      service_.attribute_paths.push_back({target});
       attribute.value = tosca_call("get_attribute", read_value(target, context_));
     } else {
       const std::string output = names.size() == 1 ? names[0].text().value_or("") : "";

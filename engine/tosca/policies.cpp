@@ -93,17 +93,12 @@ void read_groups_and_policies(Service& service, const Context& context) {
 
 void check_triggers(const Item& triggers, const Context& context) {
   for (const Item& trigger : triggers.is_list() ? named_items(triggers) : triggers.members()) {
-    if (!check_keys(trigger, {"event", "condition", "action"},
-                    {"event_type", "schedule", "target_filter", "period", "evaluations", "method"}))
-      continue;
-    // Each edition of 1.x gives events, conditions and actions another shape.
-    if (is_2(trigger)) {
-      trigger.required("event").expect(Value::Kind::string);
-      static_cast<void>(read_condition(trigger["condition"], context));
-    }
-    const Item action = trigger.required("action");
-    if (!is_2(trigger)) continue;
-    for (const Item& activity : named_items(action))
+    // Each edition of 1.x, and each orchestrator, gives a trigger another shape.
+    if (!trigger.expect(Value::Kind::map) || !is_2(trigger)) continue;
+    check_keys(trigger, {"event", "condition", "action"}, {"schedule", "target_filter"});
+    trigger.required("event").expect(Value::Kind::string);
+    static_cast<void>(read_condition(trigger["condition"], context));
+    for (const Item& activity : named_items(trigger.required("action")))
       static_cast<void>(read_activity(activity, context));
   }
 }

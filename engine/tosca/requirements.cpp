@@ -35,7 +35,10 @@ struct Tally {
 class Requirements {
  public:
   Requirements(Service& service, const Context& context)
-      : service_{service}, context_{context}, order_{service.nodes.keys()} {}
+      : service_{service},
+        context_{context},
+        all_{service.nodes.keys()},
+        ordering_{service.nodes.keys()} {}
 
   void read() {
     for (auto& [name, node] : service_.nodes) {
@@ -57,10 +60,33 @@ class Requirements {
           return room_in(candidate.node, candidate.capability) <= 0;
         });
     }
-    static_cast<void>(order_.order("requirements"));
+    check_cycles();
   }
 
  private:
+  /// Peers that connect to each other are valid TOSCA, though no lifecycle can order them.
+  void check_cycles() {
+    const reading::Report& report = service_.written.report();
+    const std::size_t errors = report.error_count();
+    static_cast<void>(ordering_.order("requirements"));
+    if (report.error_count() > errors) return;
+    std::vector<bool> placed(service_.nodes.size());
+    for (const std::size_t position :
+         all_.order("requirements", report.strict ? Severity::error : Severity::warning)) {
+      const auto& [name, node] = service_.nodes.entry(position);
+      for (const Relationship& relationship : node.node.relationships) {
+        if (placed[position_of(relationship.target)] || !service_.obstacle.empty()) continue;
+        service_.obstacle = fmt::format("the requirements of '{}' and '{}' are part of a cycle",
+                                        name, relationship.target);
+      }
+      placed[position] = true;
+    }
+  }
+
+  [[nodiscard]] std::size_t position_of(const std::string& node) const {
+    return service_.nodes.position_of(node).value_or(0);
+  }
+
   /// How many more requirements may name the capability, by its `occurrences`.
   std::int64_t& room_in(const std::string& node, const std::string& capability) {
     const NodeTemplate& target = service_.nodes.at(node);
@@ -81,8 +107,10 @@ class Requirements {
       written.error(
           fmt::format("capability '{}' of node '{}' has more sources than its 'occurrences' allow",
                       relationship.capability, relationship.target));
-    order_.add(service_.nodes.position_of(node.node.name).value_or(0),
-               service_.nodes.position_of(relationship.target).value_or(0), "requires", written);
+    const std::size_t source = position_of(node.node.name);
+    all_.add(source, position_of(relationship.target), "requires", written);
+    if (derives_from(relationship, "DependsOn") || derives_from(relationship, "HostedOn"))
+      ordering_.add(source, position_of(relationship.target), "requires", written);
     node.node.relationships.push_back(std::move(relationship));
   }
 
@@ -122,7 +150,8 @@ class Requirements {
 
   Service& service_;
   const Context& context_;
-  reading::Dependencies order_;
+  reading::Dependencies all_;
+  reading::Dependencies ordering_;  ///< Only those whose very meaning is "after".
   std::map<std::pair<std::string, std::string>, std::int64_t> room_;
 };
 

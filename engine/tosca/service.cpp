@@ -19,9 +19,9 @@ void read_outputs(Service& service, const Context& context) {
   for (const Item& item : section(service.written["outputs"])) {
     Definitions one;
     if (item.is_map() && !as_written_call(item) && (item["value"].is_written() || !is_2(item))) {
-      define_in_full(one, item, context);
+      define_in_full(one, item, Role::output, context);
     } else {
-      define(one, item, Role::parameter, context);
+      define(one, item, Role::output, context);
     }
     const Definition& output = one.entry(0).second;
     if (!output.has_value() && output.required && !item["value"].is_written())
@@ -38,7 +38,7 @@ Item Layers::operator[](std::string_view key) const {
 }
 
 void Service::use(const Item& value, const Scope& scope) {
-  if (value) values.emplace_back(value, scope);
+  if (value) values.push_back({value, scope});
 }
 
 void Service::use(const Definitions& definitions, const Scope& scope) {
@@ -48,15 +48,17 @@ void Service::use(const Definitions& definitions, const Scope& scope) {
 }
 
 void Service::use(const Features& features, const Scope& scope) {
-  use(features.properties, scope);
+  for (const auto& [name, property] : features.properties) {
+    if (contains_call(property.value))
+      values.push_back({property.value_at, scope, property.schema.type});
+  }
   use(features.attributes, scope);
   for (const auto& [name, interface] : features.interfaces) {
     use(interface.inputs, scope);
     for (const auto& [key, operation] : interface.operations) {
       use(operation.inputs, scope);
       if (operation.implementation.artifacts.empty()) continue;
-      for (const auto& [output, path] : operation.outputs)
-        attribute_paths.emplace_back(path, scope);
+      for (const auto& [output, path] : operation.outputs) attribute_paths.push_back({path, scope});
     }
   }
 }
@@ -70,7 +72,7 @@ void read_service(Service& service, const Context& context) {
     written.error("a service template needs 'node_templates'",
                   "write 'node_templates: {}' if it has none");
   for (const Item& item : section(written["inputs"])) {
-    if (item.expect(Value::Kind::map)) define_in_full(service.inputs, item, context);
+    if (item.expect(Value::Kind::map)) define_in_full(service.inputs, item, Role::input, context);
   }
   service.use(service.inputs, {});
   read_templates(service, context);

@@ -54,6 +54,13 @@ struct Scope {
   bool self_varies = false;                 ///< SELF is some member of a group, or the like.
 };
 
+/// A value in the place where it is used. A type's default has one for each node.
+struct Use {
+  Item written;
+  Scope scope;
+  std::string type;  ///< Of the property that takes it, if it is a property's.
+};
+
 /// How a service stands in for a node.
 struct Mapping {
   struct Part {
@@ -103,9 +110,10 @@ struct Service {
   OrderedMap<Definitions> workflow_inputs;
   OrderedMap<Workflow> workflows;
   std::optional<Mapping> mapping;
+  std::string obstacle;  ///< Why it cannot be deployed, though it is valid.
 
-  std::vector<std::pair<Item, Scope>> values;  ///< Those that hold calls.
-  std::vector<std::pair<Item, Scope>> attribute_paths;
+  std::vector<Use> values;  ///< Those that hold calls.
+  std::vector<Use> attribute_paths;
 };
 
 void read_service(Service& service, const Context& context);

@@ -55,6 +55,12 @@ Strings Type::hierarchy() const {
   return names;
 }
 
+bool derives_from(const Relationship& relationship, std::string_view name) {
+  const Strings& types = relationship.type_hierarchy;
+  return std::any_of(types.begin(), types.end(),
+                     [&](const std::string& type) { return last_part(type) == name; });
+}
+
 std::string names_of(const Types& types) {
   Strings names;
   for (const Type* type : types) names.push_back("'" + type->name + "'");

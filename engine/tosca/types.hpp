@@ -144,6 +144,9 @@ struct Type {
   [[nodiscard]] Strings hierarchy() const;
 };
 
+/// Whether the relationship's type is or derives from one of that short name, in any profile.
+[[nodiscard]] bool derives_from(const Relationship& relationship, std::string_view name);
+
 /// "'A' or 'B'"
 [[nodiscard]] std::string names_of(const Types& types);
 

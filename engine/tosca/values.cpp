@@ -81,7 +81,8 @@ Value read_call(const WrittenCall& call, const Context& context) {
     if (const auto problem = check_arguments(*function, whole, true)) call.call.tell(*problem);
     return Map{{std::string{get_secret}, whole}};
   }
-  if (const auto problem = check_arguments(*function, arguments, true)) {
+  if (auto problem = check_arguments(*function, arguments, true)) {
+    problem->message = fmt::format("{}: {}", call.name, problem->message);
     (call.arguments.is_list() ? call.arguments : call.call).tell_all({*problem});
   } else if (call.name == "get_nodes_of_type" && call.arguments) {
     if (const Type* type = context.catalog.find(Kind::node, one_or_more(call.arguments).front()))
@@ -140,6 +141,10 @@ std::optional<WrittenCall> as_written_call(const Item& item) {
       return WrittenCall{entry.name().substr(is_2(item) ? 1 : 0), entry.key(), entry};
   }
   return std::nullopt;
+}
+
+bool is_built_in(const WrittenCall& call) {
+  return built_in(call.name) != nullptr;
 }
 
 void for_each_written_call(const Item& item, const std::function<void(const WrittenCall&)>& visit) {

@@ -20,6 +20,8 @@ struct WrittenCall {
 
 [[nodiscard]] std::optional<WrittenCall> as_written_call(const Item& item);
 
+[[nodiscard]] bool is_built_in(const WrittenCall& call);
+
 /// Visits the calls at any depth, those among another's arguments too.
 void for_each_written_call(const Item& item, const std::function<void(const WrittenCall&)>& visit);
 

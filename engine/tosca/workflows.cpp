@@ -57,7 +57,7 @@ class WorkflowReader {
       const Item path = item.is_map() ? item["mapping"] : item;
       if (path.items().empty()) continue;
       workflow.outputs.set(std::string{item.name()}, read_value(path, context_).as_list());
-      service_.attribute_paths.emplace_back(path, Scope{.self_varies = true});
+      service_.attribute_paths.push_back({path, {.self_varies = true}});
     }
     return workflow;
   }
@@ -176,7 +176,7 @@ class WorkflowReader {
         if (is_2(item)) item.key().unknown("input", item.name(), declared);
         continue;
       }
-      assign(*input, item, Role::parameter, context_);
+      assign(*input, item, Role::input, context_);
       activity.inputs.set(key_of(item), input->value);
       const auto call = as_written_call(item);
       const Definition* given = call && call->name == "get_input" && call->arguments.is_string()
@@ -240,7 +240,7 @@ void read_workflows(Service& service, const Context& context) {
                {"precondition"});
     Definitions& inputs = service.workflow_inputs[item.name()];
     for (const Item& input : item["inputs"].members()) {
-      if (input.expect(Value::Kind::map)) define_in_full(inputs, input, context);
+      if (input.expect(Value::Kind::map)) define_in_full(inputs, input, Role::input, context);
     }
   }
   reading::Dependencies inlining{service.workflow_inputs.keys()};

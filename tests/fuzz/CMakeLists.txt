@@ -1,5 +1,5 @@
 # Programs under the fuzz preset. Under the others, only known: so that clang-tidy can read them.
-foreach(name yaml dsl archive)
+foreach(name yaml dsl tosca archive)
   if(TUTTI_SANITIZE MATCHES fuzzer)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
