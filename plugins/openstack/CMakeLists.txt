@@ -1,2 +1,2 @@
-tutti_library(openstack PUBLIC tutti_sdk)
+tutti_library(openstack PUBLIC tutti_plugins_common PRIVATE tutti_keys)
 tutti_embed(tutti_openstack openstack_types plugin.yaml)
