@@ -40,6 +40,13 @@ dsl_definitions:
     status_attempts: {type: integer, default: 10, description: &looks How many times to look at the status.}
     status_timeout: {type: integer, default: 2, description: *poll}
 
+  # Operations that Tutti adds
+  - &status {check_status: openstack.openstack_checks.status}
+  - &healing {heal: openstack.openstack_checks.heal}
+  - &watching
+    <<: *healing
+    check_drift: {implementation: openstack.openstack_checks.drift, inputs: {advisory: {default: true}}}
+
 data_types:
   cloudify.openstack.types.configuration:
     properties:
@@ -52,6 +59,11 @@ data_types:
       project_id: *optional_text
       project_name: *optional_text
       project_domain_name: *optional_text
+      application_credential_id: *optional_text
+      application_credential_name: *optional_text
+      application_credential_secret: *optional_text
+      cloud: {<<: *optional_text, description: An entry of clouds.yaml.}
+      interface: {<<: *optional_text, description: 'Which of the endpoints: public, internal or admin.'}
       ca_cert: *optional_text
       insecure: {type: boolean, required: false, default: false, description: Accept any TLS certificate.}
       nova_url: *optional_text
@@ -92,12 +104,14 @@ node_types:
       use_password: {type: boolean, default: false, description: Fetch the password that the server generates.}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.nova_plugin.server.create, inputs: *request}
         start: {implementation: openstack.nova_plugin.server.start, inputs: {<<: *starting, private_key_path: *text}}
         stop: {implementation: openstack.nova_plugin.server.stop, inputs: *which}
         delete: {implementation: openstack.nova_plugin.server.delete, inputs: *which}
         reboot: {implementation: openstack.nova_plugin.server.reboot, inputs: {reboot_type: {type: string, default: soft}}}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.nova_plugin.server.creation_validation, inputs: *request}
       cloudify.interfaces.operations:
         list: {implementation: openstack.nova_plugin.server.list_servers, inputs: *request}
@@ -125,9 +139,11 @@ node_types:
       private_key_path: {type: string, description: Where the private key is kept.}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.nova_plugin.keypair.create, inputs: *request}
         delete: {implementation: openstack.nova_plugin.keypair.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.nova_plugin.keypair.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.nova_plugin.keypair.list_keypairs, inputs: *request}
@@ -140,9 +156,11 @@ node_types:
       policy: {type: string, description: Such as anti-affinity.}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.nova_plugin.server_group.create, inputs: *request}
         delete: {implementation: openstack.nova_plugin.server_group.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.nova_plugin.server_group.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.nova_plugin.server_group.list_servergroups, inputs: *request}
@@ -152,8 +170,10 @@ node_types:
     properties: {<<: *untyped_resource, flavor: *fields, extra_specs: *map, tenants: *list}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.nova_plugin.flavor.create, inputs: *request}
         delete: {implementation: openstack.nova_plugin.flavor.delete, inputs: *which}
+      cloudify.interfaces.validation: *status
       cloudify.interfaces.operations:
         list: {implementation: openstack.nova_plugin.flavor.list_flavors, inputs: *request}
 
@@ -162,8 +182,10 @@ node_types:
     properties: {<<: *untyped_resource, aggregate: *fields, hosts: *optional, metadata: *optional}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.nova_plugin.host_aggregate.create, inputs: *request}
         delete: {implementation: openstack.nova_plugin.host_aggregate.delete, inputs: *which}
+      cloudify.interfaces.validation: *status
       cloudify.interfaces.operations:
         list: {implementation: openstack.nova_plugin.host_aggregate.list_host_aggregates, inputs: *which}
         update: {implementation: openstack.nova_plugin.host_aggregate.update, inputs: *request}
@@ -177,9 +199,11 @@ node_types:
     properties: {<<: *resource, network: *fields}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.neutron_plugin.network.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.network.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.network.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.network.list_networks, inputs: *request}
@@ -189,9 +213,11 @@ node_types:
     properties: {<<: *resource, subnet: *fields}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.neutron_plugin.subnet.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.subnet.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.subnet.creation_validation, inputs: *request}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.subnet.list_subnets, inputs: *request}
@@ -201,9 +227,11 @@ node_types:
     properties: {<<: *resource, port: *fields, fixed_ip: *text}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.neutron_plugin.port.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.port.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.port.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.port.list_ports, inputs: *request}
@@ -217,9 +245,11 @@ node_types:
       default_to_managers_external_network: {type: boolean, default: true}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.neutron_plugin.router.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.router.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.router.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.router.list_routers, inputs: *request}
@@ -238,9 +268,11 @@ node_types:
     properties: &floating_ip {<<: *resource, floatingip: *fields}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.neutron_plugin.floatingip.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.floatingip.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.floatingip.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.floatingip.list_floatingips, inputs: *request}
@@ -255,9 +287,11 @@ node_types:
       disable_default_egress_rules: {type: boolean, default: false, description: Let out only what the rules allow.}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.neutron_plugin.security_group.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.security_group.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.security_group.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.security_group.list_security_groups, inputs: *request}
@@ -267,9 +301,11 @@ node_types:
     properties: {<<: *resource, rbac_policy: *fields}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.neutron_plugin.rbac_policy.create, inputs: *request}
         delete: {implementation: openstack.neutron_plugin.rbac_policy.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.neutron_plugin.rbac_policy.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.neutron_plugin.rbac_policy.list_rbac_policies, inputs: *request}
@@ -282,9 +318,11 @@ node_types:
     properties: *floating_ip
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.nova_plugin.floatingip.create, inputs: *request}
         delete: {implementation: openstack.nova_plugin.floatingip.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.nova_plugin.floatingip.creation_validation, inputs: *which}
 
   cloudify.openstack.nova_net.nodes.SecurityGroup:
@@ -292,9 +330,11 @@ node_types:
     properties: {<<: *resource, security_group: *fields, description: {type: string}, rules: *list}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.nova_plugin.security_group.create, inputs: {<<: [*request, *short_wait]}}
         delete: {implementation: openstack.nova_plugin.security_group.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.nova_plugin.security_group.creation_validation, inputs: *which}
 
   # Volumes (Cinder) and images (Glance)
@@ -308,6 +348,7 @@ node_types:
       boot: {type: boolean, required: false, description: Whether a server starts from it.}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create:
           implementation: openstack.cinder_plugin.volume.create
           inputs:
@@ -316,6 +357,7 @@ node_types:
             status_timeout: {type: integer, default: 15, description: *poll}
         delete: {implementation: openstack.cinder_plugin.volume.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.cinder_plugin.volume.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.cinder_plugin.volume.list_volumes, inputs: *request}
@@ -329,10 +371,12 @@ node_types:
     properties: {<<: *resource, image: *fields, image_url: *text}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *watching
         create: {implementation: openstack.glance_plugin.image.create, inputs: *request}
         start: {implementation: openstack.glance_plugin.image.start, inputs: *starting}
         delete: {implementation: openstack.glance_plugin.image.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: {implementation: openstack.glance_plugin.image.creation_validation, inputs: *which}
       cloudify.interfaces.operations:
         list: {implementation: openstack.glance_plugin.image.list_images, inputs: *request}
@@ -345,10 +389,12 @@ node_types:
     properties: {<<: *resource, project: *fields, users: *list, quota: *map}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.keystone_plugin.project.create, inputs: *request}
         start: {implementation: openstack.keystone_plugin.project.start, inputs: {<<: *which, quota_dict: *map}}
         delete: {implementation: openstack.keystone_plugin.project.delete, inputs: *which}
       cloudify.interfaces.validation:
+        <<: *status
         creation: openstack.keystone_plugin.project.creation_validation
       cloudify.interfaces.operations:
         list: {implementation: openstack.keystone_plugin.project.list_projects, inputs: *request}
@@ -361,8 +407,10 @@ node_types:
     properties: {<<: *untyped_resource, user: *fields}
     interfaces:
       cloudify.interfaces.lifecycle:
+        <<: *healing
         create: {implementation: openstack.keystone_plugin.user.create, inputs: *request}
         delete: {implementation: openstack.keystone_plugin.user.delete, inputs: *which}
+      cloudify.interfaces.validation: *status
       cloudify.interfaces.operations:
         list: {implementation: openstack.keystone_plugin.user.list_users, inputs: *request}
         update: {implementation: openstack.keystone_plugin.user.update, inputs: *request}

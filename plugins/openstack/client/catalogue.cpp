@@ -62,7 +62,8 @@ std::string from_catalogue(Service service, const Map& config, const Value& endp
   const std::string lack =
       fmt::format("the cloud's catalogue has no {} endpoint for '{}'", interfaces, types.front());
   if (other_regions.empty()) throw invalid(lack);
-  throw invalid(fmt::format("{} in region '{}', only in {}", lack, region, join(other_regions, ", ")));
+  throw invalid(
+      fmt::format("{} in region '{}', only in {}", lack, region, join(other_regions, ", ")));
 }
 
 }  // namespace
@@ -74,9 +75,10 @@ std::string_view to_string(Service service) {
 std::string endpoint_of(Service service, const Map& config, const Value& login) {
   const Listing& listing = listing_of(service);
   const std::string project = text(login["project_id"]);
-  std::string url = first_of(
-      config, {"endpoint_override", "bypass_url", "endpoint_url", fmt::format("{}_url", listing.name),
-               fmt::format("{}_endpoint_override", split(listing.types, " ").front())});
+  std::string url =
+      first_of(config, {"endpoint_override", "bypass_url", "endpoint_url",
+                        fmt::format("{}_url", listing.name),
+                        fmt::format("{}_endpoint_override", split(listing.types, " ").front())});
   if (url.empty()) url = from_catalogue(service, config, login["endpoints"]);
   url = replace_all(replace_all(url, "%(tenant_id)s", project), "%(project_id)s", project);
   while (url.ends_with('/')) url.pop_back();

@@ -74,7 +74,9 @@ Reply Client::send(const Request& request) {
   HttpCall call{.method = request.method,
                 .headers = headers_for(request),
                 .body = body,
-                .body_file = request.file};
+                .body_file = request.file,
+                // Glance refuses to remove a field twice.
+                .at_most_once = request.method == "PATCH"};
   if (!request.file.empty()) call.timeout = {};
   cloud::Dialect dialect = access.dialect;
   dialect.judge = [&](const HttpReply& reply) {

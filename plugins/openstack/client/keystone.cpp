@@ -162,8 +162,8 @@ class Keystone {
     }
     const Time start = parse_time(text(issued)).value_or(current_time());
     return {.token = token,
-            .lifetime = std::max<Duration>(
-                parse_time(text(expires)).value_or(start + 20min) - start, 1s),
+            .lifetime =
+                std::max<Duration>(parse_time(text(expires)).value_or(start + 20min) - start, 1s),
             .details = Map{{"project_id", project["id"]}, {"endpoints", endpoints}}};
   }
 

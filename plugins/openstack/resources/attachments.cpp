@@ -31,7 +31,8 @@ void change_routes(Client& client, const std::string& router, const List& routes
   if (reply.status != 404) return client.require_when_free(reply);
   // The router is gone, or the cloud lacks the extension `extraroute-atomic`.
   const auto held = lock(client, router);
-  const std::optional<Value> object = present ? routers.at(router) : routers.get(router);
+  const std::optional<Value> object =
+      present ? std::optional{routers.at(router)} : routers.get(router);
   if (!object) return;
   List all = list_of((*object)["routes"]);
   for (const Value& route : routes) set_membership(all, route, present);
@@ -184,7 +185,7 @@ void secure_server(Client& client, const std::string& server, const std::string&
 void secure_port(Client& client, const std::string& port, const std::string& group, bool member) {
   const Collection ports{client, kinds::port};
   const auto held = lock(client, port);
-  const std::optional<Value> object = member ? ports.at(port) : ports.get(port);
+  const std::optional<Value> object = member ? std::optional{ports.at(port)} : ports.get(port);
   if (!object) return;
   List groups = list_of((*object)["security_groups"]);
   if (contains(Value{groups}.as_strings(), group) == member) return;

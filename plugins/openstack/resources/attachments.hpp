@@ -40,7 +40,7 @@ void detach_volume(Client& client, const std::string& server, const std::string&
 [[nodiscard]] bool server_has_group(Client& client, const std::string& server,
                                     const std::string& group);
 void secure_server(Client& client, const std::string& server, const std::string& group,
-                      bool member);
+                   bool member);
 void secure_port(Client& client, const std::string& port, const std::string& group, bool member);
 
 }  // namespace tutti::openstack

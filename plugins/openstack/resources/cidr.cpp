@@ -15,7 +15,9 @@ struct Range {
   std::array<std::uint8_t, 16> bytes{};
   unsigned length = 0;
 
-  [[nodiscard]] bool bit(unsigned place) const { return (bytes.at(place / 8) & 0x80U >> place % 8) != 0; }
+  [[nodiscard]] bool bit(unsigned place) const {
+    return (bytes.at(place / 8) & 0x80U >> place % 8) != 0;
+  }
 };
 
 std::optional<Range> parse(const std::string& cidr) {

@@ -131,7 +131,8 @@ List Collection::list(Listing listing) const {
       // Key pairs are wrapped one by one.
       const Value& object = item[kind.singular].is_map() ? item[kind.singular] : item;
       if (objects.size() == listing.most) return objects;
-      if (seen.insert(id_of(object)).second) objects.push_back(object);
+      const std::string id = id_of(object);
+      if (id.empty() || seen.insert(id).second) objects.push_back(object);
     }
     // Also the end for a service that ignores paging and repeats itself.
     if (objects.size() == before) return objects;

@@ -35,7 +35,7 @@ struct Kind {
   std::string_view id_field = "id";
   std::string_view name_field = "name";  ///< Empty if it has no name.
   std::string_view detail_path;          ///< After `path`, for a list of whole objects.
-  std::string_view show_all;             ///< A parameter that, as "none", also lists what is private.
+  std::string_view show_all;  ///< A parameter that, as "none", also lists what is private.
   bool pages_by_offset = false;
 
   std::string_view status_field = "status";

@@ -19,7 +19,8 @@ constexpr std::size_t longest_description = 255;
 std::string marked(std::string_view description, const std::string& mark) {
   const std::string ending = fmt::format("[tutti {}]", mark);
   std::string_view cut = description;
-  for (std::size_t room = longest_description - ending.size() - 1; room > 0 && !cut.empty(); --room) {
+  for (std::size_t room = longest_description - ending.size() - 1; room > 0 && !cut.empty();
+       --room) {
     take_code_point(cut);
   }
   description.remove_suffix(cut.size());
@@ -98,7 +99,8 @@ Value Resource::send_create(const std::string& mark) {
     return object;
   } catch (const cloud::Interruption&) {
     // Unlike a gateway's 502 or 504, these say that the service is done with the request.
-    if (is_one_of(client.last_status(), "429 500 503")) save_search(planned);
+    if (is_one_of(client.last_status(), "500 503")) save_search(planned);
+    if (client.last_status() == 429) save_search(earlier);
     throw;
   }
 }

@@ -17,8 +17,8 @@ ServerControl::ServerControl(Client& client, std::string id, cloud::Pace pace)
 
 Value ServerControl::at_rest() const {
   Value server = servers_.at(id_);
+  if (server["status"] != "BUILD") await_task(server);
   if (!servers_.is_ready(server)) wait_for("to be built");
-  await_task(server);
   return server;
 }
 
@@ -41,14 +41,14 @@ void ServerControl::stop() const {
 }
 
 void ServerControl::leave(const char* from, const char* action) const {
-  if (at_rest()["status"] == from) act(action);
+  if (is_one_of(at_rest()["status"], from)) act(action);
 }
 
 Value ServerControl::act_once(const std::string& action, const Map& arguments) const {
   const Value history = servers_.client.call(servers_.request("GET", id_, "/os-instance-actions"));
   const List& actions = list_of(history["instanceActions"]);
-  const auto latest = std::ranges::find_if(
-      actions, [&](const Value& entry) { return entry["action"] == action; });
+  const auto latest =
+      std::ranges::find_if(actions, [&](const Value& entry) { return entry["action"] == action; });
   const Value request = latest == actions.end() ? Value{} : (*latest)["request_id"];
   const auto now = [&] { return request; };
   if (servers_.client.attempt().once("before " + action, now) == request) act(action, arguments);

@@ -20,7 +20,7 @@ class ServerControl {
   /// One that is gone, or is not running for any other reason, is left as it is.
   void stop() const;
 
-  /// Sends `action` if the server is in the status `from`.
+  /// Sends `action` if the server is in one of the statuses `from`.
   void leave(const char* from, const char* action) const;
 
   /// For an action that leaves no trace in the status, such as a reboot: the server's history
