@@ -76,7 +76,10 @@ void record_checks(Progress& progress, const StageResult& stage) {
       store_link_drift(subject, other, task.on_target, std::move(record));
     } else if (task.name == progress.lifecycle().check_status) {
       store_status(subject, std::move(record));
-    } else {
+    } else if (!is_advisory(operation_of(task, progress.topology()))) {
+      subject.system_properties.set(drift_key, std::move(record));
+    } else if (!has_drifted(subject)) {  // Else it would erase what an update still owes.
+      record.as_map().set("advisory", true);
       subject.system_properties.set(drift_key, std::move(record));
     }
   }
@@ -93,8 +96,13 @@ void note_healthy(Instance& instance, Time now) {
   store_status(instance, make_record(true, nullptr, nullptr, now));
 }
 
+bool is_advisory(const Operation& drift_check) {
+  return drift_check.inputs.get("advisory") == true;
+}
+
 bool has_drifted(const Instance& instance) {
-  return shows_drift(instance.system_properties.get(drift_key));
+  const Value& record = instance.system_properties.get(drift_key);
+  return shows_drift(record) && !record["advisory"].truthy();
 }
 
 const Value& drift_of(const Instance& instance) {

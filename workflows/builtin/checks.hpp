@@ -23,6 +23,9 @@ void record_checks(Progress& progress, const StageResult& stage);
 [[nodiscard]] std::optional<bool> last_status(const Instance& instance);
 void note_healthy(Instance& instance, Time now);
 
+/// Such a check only reports: an update neither runs it nor acts on its record.
+[[nodiscard]] bool is_advisory(const Operation& drift_check);
+
 [[nodiscard]] bool has_drifted(const Instance& instance);
 /// What its last check returned.
 [[nodiscard]] const Value& drift_of(const Instance& instance);

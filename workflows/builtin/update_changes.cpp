@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "workflows/builtin/checks.hpp"
 #include "workflows/graph/lifecycle.hpp"
 
 namespace tutti {
@@ -47,6 +48,9 @@ void copy_operation(Operations& to, const Operations& from, const std::string& n
 void take_drift_checks(Node& node, const Node& from, const Lifecycle& lifecycle) {
   node.properties = from.properties;
   copy_operation(node.operations, from.operations, lifecycle.check_drift);
+  if (is_advisory(from.operations.get(lifecycle.check_drift))) {
+    node.operations.erase(lifecycle.check_drift);
+  }
   const Relationship removed;
   for (Relationship& relationship : node.relationships) {
     const Relationship* next = counterpart(from, relationship);

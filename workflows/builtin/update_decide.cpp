@@ -78,7 +78,8 @@ void compare_links(Progress& progress, const Topology& next) {
 bool has_drift_checks(const Plan& plan) {
   const Lifecycle& lifecycle = lifecycle_of(plan);
   return std::ranges::any_of(plan.nodes, [&lifecycle](const auto& entry) {
-    return entry.second.operations.contains(lifecycle.check_drift) ||
+    const Operation* check = entry.second.operations.find(lifecycle.check_drift);
+    return (check != nullptr && !is_advisory(*check)) ||
            std::ranges::any_of(entry.second.relationships, [&](const Relationship& relationship) {
              return implements(relationship, lifecycle.check_link_drift);
            });
