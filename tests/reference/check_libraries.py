@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parents[2]
 CLOUDS = ["openstack", "gcp", "vcloud", "occi"]
 BASE_TYPES = {3: "types_1_3.yaml", 4: "types_1_4.yaml", 5: "types.yaml"}
 DISK = "cloudify.gcp.relationships.instance_connected_to_disk"
+# Operations that no cloud's published file maps, and that ours may.
+ADDED_OPERATIONS = ("check_status", "check_drift", "heal")
 
 # Patterns for the paths at which a library differs on purpose. Each must match something.
 NOTHING_TO_INSTALL = "plugins/*/source"
@@ -30,7 +32,12 @@ AGENT_CONFIG = [
 ]
 RECURSIVE = "workflows/uninstall/parameters/recursive"
 DIFFERENCES = {
-    "openstack": [NOTHING_TO_INSTALL],
+    "openstack": [
+        NOTHING_TO_INSTALL,
+        "data_types/*.types.configuration/properties/application_credential_*",
+        "data_types/*.types.configuration/properties/cloud",
+        "data_types/*.types.configuration/properties/interface",
+    ],
     "vcloud": [NOTHING_TO_INSTALL],
     "gcp": [
         NOTHING_TO_INSTALL,
@@ -81,6 +88,23 @@ def meaning(value, path=()):
         and not (key == "description" and isinstance(item, str))
         and not (key == "inputs" and is_operation and not item)
     }
+
+
+def without_added(operations):
+    return {
+        name: operation
+        for name, operation in operations.items()
+        if name.rpartition(".")[2] not in ADDED_OPERATIONS
+    }
+
+
+def as_published(library):
+    for node_type in library["node_types"].values():
+        for name, interface in list(node_type.get("interfaces", {}).items()):
+            node_type["interfaces"][name] = without_added(interface)
+            if interface and not node_type["interfaces"][name]:
+                del node_type["interfaces"][name]
+    return library
 
 
 def as_json(value):
@@ -166,6 +190,8 @@ def compare_plans(tutti, cloud, published):
             del nodes[DISK.replace(".", "_")]
         ours = plan(tutti, folder, bundled, nodes)
         theirs = plan(tutti, folder, "published.yaml", nodes)
+    for node in ours["nodes"].values():
+        node["operations"] = without_added(node["operations"])
     if set(ours["nodes"]) != set(nodes):
         yield "the plan does not hold the blueprint's nodes"
     yield from (message for _, message in differences(ours, theirs))
@@ -178,7 +204,7 @@ def checks(reference, tutti):
         yield name, compare_definitions(ours, load(releases / "7.1" / name), DIFFERENCES[name])
     for cloud in CLOUDS:
         published = reference / "definitions" / cloud / "plugin.yaml"
-        ours = load(ROOT / "plugins" / cloud / "plugin.yaml")
+        ours = as_published(load(ROOT / "plugins" / cloud / "plugin.yaml"))
         yield cloud, compare_definitions(ours, load(published), DIFFERENCES[cloud])
         yield f"{cloud} plan", compare_plans(tutti, cloud, published)
 

@@ -128,7 +128,8 @@ void create(Node& node) {
   const Value object = cloud::create(node.attempt, node);
   if (node.is_adopted() || node.type.kind.marking != Marking::description) return;
   // One that left no room for the mark was cut short.
-  const std::string description = text(node.body().get("description"));
+  std::string description = text(node.body().get("description"));
+  if (description.empty()) description = text(node.property("description"));
   if (!text(object["description"]).starts_with(description)) {
     node.collection.update(node.id(), {{"description", description}});
   }

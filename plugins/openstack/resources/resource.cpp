@@ -100,7 +100,7 @@ Value Resource::send_create(const std::string& mark) {
   } catch (const cloud::Interruption&) {
     // Unlike a gateway's 502 or 504, these say that the service is done with the request.
     if (is_one_of(client.last_status(), "500 503")) save_search(planned);
-    if (client.last_status() == 429) save_search(earlier);
+    if (client.last_status() / 100 == 4) save_search(earlier);
     throw;
   }
 }
