@@ -146,15 +146,18 @@ Duration Resource::settling_time() {
   return search()["in_flight"].truthy() ? time_in_flight : Duration{};
 }
 
+InstanceContext& Resource::keeper() {
+  return owner() != nullptr ? *owner() : collection.client.attempt().context.instance();
+}
+
 Value Resource::search() {
-  InstanceContext& instance = collection.client.attempt().context.instance();
-  return instance.runtime_properties().get(ledger_property() + "_search");
+  return keeper().runtime_properties().get(ledger_property() + "_search");
 }
 
 void Resource::save_search(const Value& planned) {
   if (planned == search()) return;
-  collection.client.attempt().context.instance().change_runtime_property(
-      {ledger_property() + "_search"}, planned.is_null() ? std::nullopt : std::optional{planned});
+  keeper().change_runtime_property({ledger_property() + "_search"},
+                                   planned.is_null() ? std::nullopt : std::optional{planned});
 }
 
 }  // namespace tutti::openstack

@@ -40,6 +40,7 @@ class Resource : public cloud::Resource {
   static constexpr cloud::Pace usual_pace{.interval = std::chrono::seconds{30}};
 
  private:
+  [[nodiscard]] InstanceContext& keeper();
   /// A runtime property for as long as a create is in doubt: how to look for what it made.
   [[nodiscard]] Value search();
   void save_search(const Value& planned);
