@@ -1,5 +1,6 @@
 find_package(OpenSSL 3 REQUIRED)
-tutti_library(api PUBLIC tutti_workflows PRIVATE Boost::headers Boost::url OpenSSL::SSL PkgConfig::sodium)
+tutti_library(api PUBLIC tutti_workflows PRIVATE Boost::headers Boost::url OpenSSL::SSL
+              PkgConfig::re2 PkgConfig::sodium)
 
 file(GLOB areas CONFIGURE_DEPENDS openapi/*.yaml)
 set(all_areas ${CMAKE_CURRENT_BINARY_DIR}/areas.yaml)

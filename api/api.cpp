@@ -5,6 +5,7 @@
 
 #include "api/auth/auditing.hpp"
 #include "api/http/errors.hpp"
+#include "api/routes/absent.hpp"
 #include "api/routes/access_routes.hpp"
 #include "api/routes/routes.hpp"
 
@@ -15,13 +16,20 @@ Api::Api(Manager& manager, Access access)
       access_{access},
       authenticator_{store_.accounts},
       maintenance_{store_.maintenance} {
-  for (const auto add_routes :
-       {add_execution_routes, add_event_routes, add_operation_routes, add_deployment_routes,
-        add_node_instance_routes, add_node_routes, add_blueprint_routes,
-        add_deployment_update_routes, add_secret_routes, add_token_routes, add_manager_routes,
-        add_monitoring_routes}) {
+  for (const auto add_routes : {add_execution_routes,       add_event_routes,
+                                add_operation_routes,       add_deployment_routes,
+                                add_node_instance_routes,   add_node_routes,
+                                add_blueprint_routes,       add_deployment_update_routes,
+                                add_secret_routes,          add_token_routes,
+                                add_manager_routes,         add_deployment_group_routes,
+                                add_execution_group_routes, add_schedule_routes,
+                                add_filter_routes,          add_site_routes,
+                                add_plugin_routes,          add_summary_routes,
+                                add_workflow_routes,        add_evaluation_routes,
+                                add_config_routes,          add_monitoring_routes}) {
     add_routes(router_, manager);
   }
+  add_search_routes(router_);
   add_audit_routes(router_, store_.audit);
   add_maintenance_routes(router_, manager, maintenance_);
   add_session_routes(router_, store_.accounts, authenticator_);
@@ -59,6 +67,10 @@ http::Response Api::answer(const http::Request& request) {
                                   ? router_.match({request.method, "/api/v3.1/version"})
                                   : router_.match(request);
   const Caller caller = caller_of(request, match);
+  if (match.route == nullptr && path.starts_with(router_.prefix())) {
+    auto explanation = explain_absence(request.method, path.substr(router_.prefix().size()));
+    if (explanation) return std::move(*explanation);
+  }
   if (caller.only_reads) return router_.run(std::move(match), request, caller);
   return run_audited(store_.audit, router_, std::move(match), request, caller);
 }

@@ -10,6 +10,7 @@ find_package(spdlog REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(ical REQUIRED libical)  # only its headers: it is loaded on first use
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(yaml-cpp REQUIRED IMPORTED_TARGET yaml-cpp)

@@ -31,10 +31,11 @@ const sql::Listing users{.columns =
                          .order = "name"};
 
 /// The tables whose rows have a `tenant` and a `created_by`, and what a user calls those rows.
-const OrderedMap<std::string> possessions{{"deployments", "deployments"},
-                                          {"blueprints", "blueprints"},
-                                          {"secrets", "secrets"},
-                                          {"webhooks", "webhooks"}};
+const OrderedMap<std::string> possessions{
+    {"deployments", "deployments"}, {"blueprints", "blueprints"},
+    {"secrets", "secrets"},         {"sites", "sites"},
+    {"filters", "filters"},         {"deployment_groups", "deployment groups"},
+    {"plugins", "plugins"},         {"webhooks", "webhooks"}};
 
 /// `statement` selects a name and a role.
 OrderedMap<Role> read_roles(Transaction& db, std::string_view statement, const std::string& name) {

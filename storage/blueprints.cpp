@@ -20,14 +20,17 @@ const sql::Listing listing{
         "key, id, tenant, created_by, visibility, created_at, main_file, description, "
         "archive_type, digest, upload_execution, labels, updated_at",
     .from = "blueprints",
+    .key = "key",
     .owned = "blueprints",
     .fields = {{"id", "id"},
                {"main_file_name", "main_file"},
                {"description", "description"},
                {"digest", "digest"},
                {"state", "'uploaded'"},
+               {"is_hidden", "(0 * key)", sql::Field::Type::boolean},
                {"updated_at", "updated_at", sql::Field::Type::time}},
-    .order = "id"};
+    .order = "id",
+    .labelled = "blueprint"};
 
 BlueprintRecord read_blueprint(Row& row) {
   return {.key = row.integer(),
@@ -90,7 +93,7 @@ std::string name_dependents(Transaction& db, std::string_view statement, sql::Ar
 }  // namespace
 
 BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
-                                std::string_view archive) {
+                                std::string_view archive, const std::vector<Key>& plugins) {
   const std::string sealed_plan = cipher_.seal_value(encode(plan));
   blueprint.upload_execution = random_uuid();
   blueprint.updated_at = blueprint.ownership.created_at;
@@ -103,6 +106,13 @@ BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
       db.execute("INSERT INTO blueprint_imports VALUES (?, ?) ON CONFLICT DO NOTHING",
                  {blueprint.key, imported});
     }
+    for (const Key plugin : plugins) {
+      db.execute(
+          "INSERT INTO blueprint_plugins SELECT ?, key FROM plugins WHERE key = ? "
+          "ON CONFLICT DO NOTHING",
+          {blueprint.key, plugin});
+    }
+    index_labels(db, "blueprint", blueprint.key, blueprint.labels);
     check_visibility(db, blueprint);
     insert_finished_execution(db, cipher_,
                               {.id = blueprint.upload_execution,
@@ -126,6 +136,11 @@ Page<BlueprintRecord> Blueprints::list(const Reach& reach, const ListQuery& quer
   return listing.page(database_, reach, query, read_blueprint);
 }
 
+Tallies Blueprints::summary(const Reach& reach, const ListQuery& query,
+                            const Strings& fields) const {
+  return listing.tally(database_, reach, query, fields);
+}
+
 Plan Blueprints::plan(Key blueprint) const {
   const std::string sealed = database_.read([&](Transaction& db) {
     return found(db.text("SELECT plan FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
@@ -141,8 +156,27 @@ std::string Blueprints::archive(Key blueprint) const {
   });
 }
 
+std::string Blueprints::icon(Key blueprint) const {
+  return database_.read([&](Transaction& db) {
+    return db.text("SELECT image FROM blueprint_icons WHERE blueprint = ?", {blueprint})
+        .value_or("");
+  });
+}
+
+void Blueprints::set_icon(Key blueprint, std::string_view image) {
+  database_.write([&](Transaction& db) {
+    db.execute(
+        "INSERT INTO blueprint_icons SELECT key, ? FROM blueprints WHERE key = ? "
+        "ON CONFLICT (blueprint) DO UPDATE SET image = excluded.image",
+        {sql::Blob{image}, blueprint});
+  });
+}
+
 void Blueprints::save_details(const BlueprintRecord& blueprint) {
   database_.write([&](Transaction& db) {
+    found(db.integer("SELECT key FROM blueprints WHERE key = ?", {blueprint.key}), "blueprint",
+          blueprint.id);
+    index_labels(db, "blueprint", blueprint.key, blueprint.labels);
     db.execute(
         "UPDATE blueprints SET description = ?, labels = ?, created_by = ?, visibility = ?, "
         "updated_at = ? WHERE key = ?",

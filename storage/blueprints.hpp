@@ -29,15 +29,23 @@ class Blueprints : public Table {
   using Table::Table;
 
   /// Also records an `upload_blueprint` execution, and which blueprints the plan imports. Fills in
-  /// `key` and `upload_execution`. A taken id is a conflict.
-  BlueprintRecord add(BlueprintRecord blueprint, const Plan& plan, std::string_view archive);
+  /// `key` and `upload_execution`. A taken id is a conflict. `plugins` are the uploaded ones that
+  /// it imports.
+  BlueprintRecord add(BlueprintRecord blueprint, const Plan& plan, std::string_view archive,
+                      const std::vector<Key>& plugins = {});
 
   [[nodiscard]] std::optional<BlueprintRecord> find(const Reach& reach,
                                                     const std::string& id) const;
   [[nodiscard]] BlueprintRecord get(const Reach& reach, const std::string& id) const;
   [[nodiscard]] Page<BlueprintRecord> list(const Reach& reach, const ListQuery& query) const;
+  [[nodiscard]] Tallies summary(const Reach& reach, const ListQuery& query,
+                                const Strings& fields) const;
   [[nodiscard]] Plan plan(Key blueprint) const;
   [[nodiscard]] std::string archive(Key blueprint) const;
+
+  /// An empty image is none.
+  [[nodiscard]] std::string icon(Key blueprint) const;
+  void set_icon(Key blueprint, std::string_view image);
 
   /// Stores its description, labels, creator and visibility.
   void save_details(const BlueprintRecord& blueprint);

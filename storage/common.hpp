@@ -8,6 +8,7 @@
 #include "core/ordered_map.hpp"
 #include "core/time.hpp"
 #include "core/value.hpp"
+#include "storage/filter_rule.hpp"
 
 namespace tutti {
 
@@ -47,12 +48,26 @@ struct ListQuery {
   std::vector<Order> sort;
   std::int64_t offset = 0;
   std::optional<std::int64_t> size;
+
+  std::string search_name;  ///< Part of the display name. With `search`, either may match.
+  FilterRules rules;
+  Strings filter_ids;  ///< Stored filters, whose rules must hold too.
 };
 
 template <typename Record>
 struct Page {
   std::vector<Record> items;
-  std::int64_t total = 0;  ///< Of all pages.
+  std::int64_t total = 0;                ///< Of all pages.
+  std::optional<std::int64_t> filtered;  ///< How many the query's rules hide, if it has any.
 };
+
+/// How many rows have these values in the fields that they are counted by.
+struct Tally {
+  List values;
+  std::int64_t count = 0;
+};
+
+/// In the order of their values.
+using Tallies = std::vector<Tally>;
 
 }  // namespace tutti

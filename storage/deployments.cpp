@@ -1,9 +1,13 @@
 #include "storage/deployments.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "core/random.hpp"
+#include "storage/deployment_rows.hpp"
 #include "storage/execution_rows.hpp"
+#include "storage/fleet_rows.hpp"
 #include "storage/rows.hpp"
 #include "storage/sql/listing.hpp"
 #include "storage/topology_rows.hpp"
@@ -13,36 +17,59 @@ namespace {
 
 using sql::Row;
 using sql::Transaction;
+using Type = sql::Field::Type;
 
-const std::string status_column =
-    "CASE WHEN e.ended_at IS NULL THEN 'in_progress' WHEN e.status = 'failed' "
-    "OR d.installation_status = 'inactive' THEN 'requires_attention' ELSE 'good' END";
-
-const std::string columns =
-    "d.key, d.id, d.tenant, d.created_by, d.visibility, d.created_at, b.id, d.display_name, "
-    "d.description, d.labels, d.updated_at, d.create_execution, e.id, e.workflow, e.status, "
-    "e.total_operations, e.finished_operations, d.installation_status, " +
-    status_column;
+constexpr std::string_view in_group =
+    "d.key IN (SELECT deployment FROM group_members m "
+    "JOIN deployment_groups g ON g.key = m.deployment_group WHERE {})";
 
 const sql::Listing listing{
-    .columns = columns,
+    .columns =
+        "d.key, d.id, d.tenant, d.created_by, d.visibility, d.created_at, b.id, d.display_name, "
+        "d.description, d.labels, d.site, d.updated_at, d.create_execution, e.id, e.workflow, "
+        "e.status, e.total_operations, e.finished_operations, d.installation_status, d.status, "
+        "s.id",
     .from =
-        "deployments d JOIN blueprints b ON b.key = d.blueprint "
-        "JOIN executions e ON e.key = d.latest_execution",
+        "deployments d LEFT JOIN blueprints b ON b.key = d.blueprint "
+        "LEFT JOIN executions e ON e.key = d.latest_execution LEFT JOIN sites s ON s.key = d.site",
+    .searched = "deployments d",
+    .key = "d.key",
     .owned = "d",
     .fields = {{"id", "d.id"},
-               {"blueprint_id", "b.id"},
+               {"blueprint_id", "b.id", Type::text,
+                "(SELECT id FROM blueprints WHERE key = d.blueprint)",
+                "d.blueprint IN (SELECT key FROM blueprints b WHERE {})"},
                {"display_name", "d.display_name"},
                {"description", "d.description"},
-               {"updated_at", "d.updated_at", sql::Field::Type::time},
+               {"updated_at", "d.updated_at", Type::time},
+               {"site_name", "s.id", Type::text, "(SELECT id FROM sites WHERE key = d.site)",
+                "d.site IN (SELECT key FROM sites s WHERE {})"},
                {"installation_status", "d.installation_status"},
-               {"deployment_status", status_column},
-               {"latest_execution", "e.id"},
-               {"latest_execution_workflow_id", "e.workflow"},
-               {"latest_execution_status",
-                "CASE WHEN e.ended_at IS NULL THEN 'in_progress' "
-                "WHEN e.status = 'terminated' THEN 'completed' ELSE e.status END"}},
-    .order = "d.id"};
+               // Descending, what has failed comes before what is merely not installed.
+               {"deployment_status", "d.status", Type::text, "d.status, d.latest_status"},
+               {"environment_type",
+                "coalesce((SELECT min(value) FROM deployment_labels "
+                "WHERE item = d.key AND name = 'csys-env-type'), '')"},
+               {"create_execution", "d.create_execution"},
+               {"latest_execution", "(SELECT id FROM executions WHERE key = d.latest_execution)"},
+               {"latest_execution_workflow_id",
+                "(SELECT workflow FROM executions WHERE key = d.latest_execution)"},
+               {"latest_execution_status", "d.latest_status"},
+               {"has_sub_deployments", "(d.key IN (SELECT parent FROM deployment_children))",
+                Type::boolean},
+               {"schedules", "r.id", Type::text, "",
+                "d.key IN (SELECT deployment FROM schedules r WHERE {})"},
+               {"deployment_group_id", "g.id", Type::text, "", in_group},
+               {"deployment_groups", "g.id", Type::text, "", in_group},
+               {"_group_id", "g.id", Type::text, "", in_group},
+               {"_group", "g.key", Type::integer, "", in_group},
+               {"_name", "d.display_name"},
+               {"_blueprint", "d.blueprint", Type::integer},
+               {"_dependencies_of", "c.id", Type::text, "",
+                "(d.id, d.tenant) IN (SELECT u.provider, c.tenant FROM deployments c "
+                "JOIN deployment_uses u ON u.consumer = c.key WHERE {})"}},
+    .order = "d.id",
+    .labelled = "deployment"};
 
 DeploymentRecord read_deployment(Row& row) {
   return {.key = row.integer(),
@@ -52,12 +79,14 @@ DeploymentRecord read_deployment(Row& row) {
           .display_name = row.text(),
           .description = row.text(),
           .labels = read_labels(row),
+          .site = row.optional_integer(),
           .updated_at = row.time(),
           .create_execution = row.text(),
           .latest = {row.text(), row.text(), execution_status_from(row.bytes()), row.integer(),
                      row.integer()},
           .installation_status = row.text(),
-          .status = row.text()};
+          .status = row.text(),
+          .site_name = row.text()};
 }
 
 DeploymentRecord get_deployment(Transaction& db, Key key) {
@@ -70,12 +99,12 @@ Key insert_deployment(Transaction& db, const DeploymentRecord& deployment,
   require_unambiguous(db, "deployments", "id", "deployment", deployment.id, owner);
   const std::optional<Key> key = db.integer(
       "INSERT INTO deployments (id, tenant, created_by, visibility, created_at, updated_at, "
-      "blueprint, display_name, description, labels, create_execution, installation_status) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'inactive') ON CONFLICT DO NOTHING RETURNING key",
+      "blueprint, display_name, description, site, create_execution, labels, installation_status) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT key FROM sites WHERE key = ?), ?, '[]', "
+      "'inactive') ON CONFLICT DO NOTHING RETURNING key",
       {deployment.id, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
        owner.created_at, blueprint_key(db, owner.tenant, deployment.blueprint_id),
-       deployment.display_name, deployment.description, labels_column(deployment.labels),
-       create_execution});
+       deployment.display_name, deployment.description, deployment.site, create_execution});
   if (!key) throw conflict(fmt::format("deployment '{}' already exists", deployment.id));
   return *key;
 }
@@ -87,11 +116,17 @@ void insert_use(Transaction& db, Key consumer, const Use& use) {
       {consumer, use.reason, use.provider});
 }
 
-void replace_uses(Transaction& db, Key consumer, const std::string& reason,
-                  const Strings& providers) {
-  get_deployment(db, consumer);
-  db.execute("DELETE FROM deployment_uses WHERE consumer = ? AND reason = ?", {consumer, reason});
-  for (const std::string& provider : providers) insert_use(db, consumer, {provider, reason});
+void enrol(Transaction& db, const Cipher& cipher, Key deployment, Ownership owner,
+           const Enrolment& enrolment) {
+  if (enrolment.group) join_group(db, *enrolment.group, {deployment});
+  owner.visibility = "tenant";
+  for (const std::string& id : enrolment.default_groups) {
+    join_group(db, ensure_group(db, cipher, id, owner), {deployment});
+  }
+  if (enrolment.schedules == nullptr) return;
+  for (const ScheduleRecord& schedule : *enrolment.schedules) {
+    insert_schedule(db, cipher, deployment, schedule);
+  }
 }
 
 std::vector<Consumer> consumers_of(Transaction& db, Key provider) {
@@ -129,7 +164,7 @@ std::string what_depends_on(Transaction& db, Key deployment) {
 }  // namespace
 
 DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topology& topology,
-                                  const std::vector<Use>& uses) {
+                                  const std::vector<Use>& uses, const Enrolment& enrolment) {
   return database_.write([&](Transaction& db) {
     const std::string create_execution = random_uuid();
     const Key key = insert_deployment(db, deployment, create_execution);
@@ -142,6 +177,8 @@ DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topo
                                                      .blueprint_id = deployment.blueprint_id,
                                                      .workflow = "create_deployment_environment"});
     make_latest(db, execution);
+    write_labels(db, key, deployment.labels);
+    enrol(db, cipher_, key, deployment.ownership, enrolment);
     return get_deployment(db, key);
   });
 }
@@ -163,6 +200,25 @@ Page<DeploymentRecord> Deployments::list(const Reach& reach, const ListQuery& qu
   return listing.page(database_, reach, query, read_deployment);
 }
 
+OrderedMap<Key> Deployments::keys(const Reach& reach, const ListQuery& query) const {
+  sql::Listing names = listing;
+  names.columns = "d.id, d.key";
+  names.from = std::exchange(names.searched, {});
+  OrderedMap<Key> keys;
+  database_.read([&](Transaction& db) {
+    names.read_page(db, reach, query, [&](Row& row) {
+      std::string id = row.text();
+      keys.set(std::move(id), row.integer());
+    });
+  });
+  return keys;
+}
+
+Tallies Deployments::summary(const Reach& reach, const ListQuery& query,
+                             const Strings& fields) const {
+  return listing.tally(database_, reach, query, fields);
+}
+
 Plan Deployments::outline(Key deployment) const {
   return database_.read([&](Transaction& db) {
     return TopologyRows{db, cipher_, deployment}.outline();
@@ -176,24 +232,24 @@ Topology Deployments::topology(Key deployment) const {
 }
 
 void Deployments::set_labels(Key deployment, const std::vector<Label>& labels) {
-  database_.write([&](Transaction& db) {
-    db.execute("UPDATE deployments SET labels = ? WHERE key = ?",
-               {labels_column(labels), deployment});
-  });
+  database_.write([&](Transaction& db) { write_labels(db, deployment, labels); });
 }
 
 void Deployments::set_uses(Key consumer, const std::string& reason, const Strings& providers) {
-  database_.write([&](Transaction& db) { replace_uses(db, consumer, reason, providers); });
+  database_.write([&](Transaction& db) {
+    get_deployment(db, consumer);
+    db.execute("DELETE FROM deployment_uses WHERE consumer = ? AND reason = ?", {consumer, reason});
+    for (const std::string& provider : providers) insert_use(db, consumer, {provider, reason});
+  });
 }
 
-void Deployments::save_details(const DeploymentRecord& deployment, const std::string& reason,
-                               const Strings& providers) {
+void Deployments::save_details(const DeploymentRecord& deployment) {
   database_.write([&](Transaction& db) {
-    replace_uses(db, deployment.key, reason, providers);
+    write_labels(db, deployment.key, deployment.labels);
     db.execute(
-        "UPDATE deployments SET display_name = ?, labels = ?, created_by = ?, visibility = ?, "
-        "updated_at = ? WHERE key = ?",
-        {deployment.display_name, labels_column(deployment.labels), deployment.ownership.created_by,
+        "UPDATE deployments SET display_name = ?, site = (SELECT key FROM sites WHERE key = ?), "
+        "created_by = ?, visibility = ?, updated_at = ? WHERE key = ?",
+        {deployment.display_name, deployment.site, deployment.ownership.created_by,
          deployment.ownership.visibility, current_time(), deployment.key});
     db.execute("UPDATE executions SET visibility = ? WHERE deployment = ?",
                {deployment.ownership.visibility, deployment.key});
@@ -213,9 +269,11 @@ void Deployments::remove(const DeploymentRecord& deployment, bool force) {
       throw invalid(fmt::format("cannot delete deployment '{}': {}", deployment.id, obstacle),
                     "dependent_exists_error");
     }
+    const std::vector<Key> parents = parents_of(db, deployment.key);
     if (db.execute("DELETE FROM deployments WHERE key = ?", {deployment.key}) == 0) {
       throw not_found("deployment", deployment.id);
     }
+    for (const Key parent : parents) refresh_status(db, parent);
   });
 }
 

@@ -13,6 +13,13 @@
 
 namespace tutti {
 
+struct ScheduleRecord;
+
+/// The label by which a deployment names one that it belongs to, and the reason of that Use.
+inline constexpr std::string_view parent_label = "csys-obj-parent";
+inline constexpr std::string_view parent_reason = "label";
+[[nodiscard]] Error missing_parent(const std::string& id);
+
 struct DeploymentRecord {
   struct LatestExecution {
     std::string id;
@@ -29,13 +36,44 @@ struct DeploymentRecord {
   std::string display_name;
   std::string description;
   std::vector<Label> labels;
+  std::optional<Key> site;
 
   // The store keeps these.
   Time updated_at;
   std::string create_execution;     ///< An execution's id.
   LatestExecution latest;           ///< The last one that was started or resumed.
   std::string installation_status;  ///< "active" or "inactive"
-  std::string status;               ///< "good", "in_progress" or "requires_attention"
+  /// The worst of its own and its descendants': "good", "in_progress" or "requires_attention".
+  std::string status;
+  std::string site_name;
+};
+
+/// What is costly to know of a deployment.
+struct DeploymentDetails {
+  struct Wanted {
+    bool plan = false;
+    bool checked = false;
+    bool groups = false;
+    bool family = false;
+    bool at_any_depth = true;
+  };
+  struct Descendants {
+    std::int64_t count = 0;
+    std::string worst_status;
+  };
+
+  Plan plan;  ///< Only its input values, outputs, capabilities, groups, policies and tags.
+  std::vector<Instance> checked;  ///< The instances that have system properties.
+  Strings groups;
+  Descendants services;
+  Descendants environments;
+};
+
+/// What a new deployment joins, and brings along.
+struct Enrolment {
+  std::optional<Key> group;
+  Strings default_groups;  ///< By id; one that does not exist is made.
+  const std::vector<ScheduleRecord>* schedules = nullptr;
 };
 
 /// One deployment's need of another.
@@ -57,7 +95,7 @@ class Deployments : public Table {
   /// Stores it with its nodes and instances, and a `create_deployment_environment` execution. A
   /// taken id is a conflict. A use of a deployment that does not exist yet counts once it does.
   DeploymentRecord add(const DeploymentRecord& deployment, const Topology& topology,
-                       const std::vector<Use>& uses = {});
+                       const std::vector<Use>& uses = {}, const Enrolment& enrolment = {});
 
   [[nodiscard]] std::optional<DeploymentRecord> find(const Reach& reach,
                                                      const std::string& id) const;
@@ -65,15 +103,24 @@ class Deployments : public Table {
   [[nodiscard]] DeploymentRecord get(Key deployment) const;
   [[nodiscard]] Page<DeploymentRecord> list(const Reach& reach, const ListQuery& query) const;
 
+  /// The same by id, for a query within one tenant.
+  [[nodiscard]] OrderedMap<Key> keys(const Reach& reach, const ListQuery& query) const;
+  [[nodiscard]] Tallies summary(const Reach& reach, const ListQuery& query,
+                                const Strings& fields) const;
+  /// One for each of `deployments`; an empty one for what has been deleted.
+  [[nodiscard]] std::vector<DeploymentDetails> details(const Reach& reach,
+                                                       const std::vector<Key>& deployments,
+                                                       DeploymentDetails::Wanted wanted) const;
+
   /// The bound plan without its nodes, which is quick to read however many there are.
   [[nodiscard]] Plan outline(Key deployment) const;
   [[nodiscard]] Topology topology(Key deployment) const;
 
   void set_labels(Key deployment, const std::vector<Label>& labels);
 
-  /// Stores its display name, labels, creator and visibility, and does as set_uses with the rest.
-  void save_details(const DeploymentRecord& deployment, const std::string& reason,
-                    const Strings& providers);
+  /// Stores its display name, labels, site, creator and visibility. Here and in set_labels, a new
+  /// parent must exist and be the older.
+  void save_details(const DeploymentRecord& deployment);
 
   /// Makes `providers` the deployments that `consumer` uses for this reason.
   void set_uses(Key consumer, const std::string& reason, const Strings& providers);

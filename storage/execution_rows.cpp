@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/json.hpp"
+#include "storage/deployment_rows.hpp"
 #include "storage/rows.hpp"
 
 namespace tutti {
@@ -28,6 +29,21 @@ std::optional<std::string_view> null_if_empty(std::string_view text) {
   return text;
 }
 
+std::optional<Key> deployment_of(Transaction& db, Key execution) {
+  return db.integer("SELECT deployment FROM executions WHERE key = ?", {execution});
+}
+
+/// What follows from an end for the execution's deployment, group and schedule.
+void follow_end(Transaction& db, Key execution, ExecutionStatus status) {
+  if (const auto deployment = deployment_of(db, execution)) refresh_status(db, *deployment);
+  collect_by_outcome(db, execution);
+  if (status != ExecutionStatus::failed) return;
+  db.execute(
+      "UPDATE schedules SET enabled = 0, version = version + 1 WHERE stop_on_fail = 1 "
+      "AND key = (SELECT schedule FROM executions WHERE key = ?)",
+      {execution});
+}
+
 }  // namespace
 
 const sql::Listing& execution_listing() {
@@ -36,20 +52,39 @@ const sql::Listing& execution_listing() {
       .columns =
           "e.key, e.id, e.tenant, e.created_by, e.visibility, e.created_at, e.deployment, d.id, "
           "d.display_name, e.blueprint_id, e.workflow, e.workflow_task, e.parameters, "
-          "e.allow_custom_parameters, e.dry_run, e.settings, e.parent, e.status, e.error, "
-          "e.resumed_at, e.started_at, e.ended_at, e.total_operations, e.finished_operations",
+          "e.allow_custom_parameters, e.dry_run, e.settings, e.parent, e.execution_group, "
+          "e.schedule, e.scheduled_for, e.status, e.error, e.resumed_at, e.started_at, "
+          "e.ended_at, e.total_operations, e.finished_operations, "
+          "(SELECT id FROM execution_groups WHERE key = e.execution_group)",
       .from = "executions e LEFT JOIN deployments d ON d.key = e.deployment",
+      .searched = "executions e",
+      .key = "e.key",
       .owned = "e",
       .fields = {{"id", "e.id"},
                  {"workflow_id", "e.workflow"},
-                 {"deployment_id", "d.id"},
-                 {"deployment_display_name", "d.display_name"},
+                 {"deployment_id", "d.id", Type::text,
+                  "(SELECT id FROM deployments WHERE key = e.deployment)", of_deployment},
+                 {"deployment_display_name", "d.display_name", Type::text,
+                  "(SELECT display_name FROM deployments WHERE key = e.deployment)", of_deployment},
+                 {"execution_group_id", "g.id", Type::text, "", in_execution_group},
+                 {"_group_id", "g.id", Type::text, "", in_execution_group},
                  {"blueprint_id", "e.blueprint_id"},
                  {"status", "e.status"},
                  {"status_display", "replace(e.status, 'terminated', 'completed')"},
                  {"is_dry_run", "e.dry_run", Type::boolean},
                  {"is_system_workflow", "(0 * e.key)", Type::boolean},
                  {"created_at", "e.created_at", Type::time, "e.key"},
+                 {"error", "e.error"},
+                 {"resume", "(e.resumed_at IS NOT NULL)", Type::boolean},
+                 {"allow_custom_parameters", "e.allow_custom_parameters", Type::boolean},
+                 {"total_operations", "e.total_operations", Type::integer},
+                 {"finished_operations", "e.finished_operations", Type::integer},
+                 {"scheduled_for", "e.scheduled_for", Type::time},
+                 {"_update_id",
+                  "(SELECT id FROM deployments WHERE key = e.deployment) || '-' || e.id"},
+                 {"_update_state",
+                  "CASE WHEN e.status = 'terminated' THEN 'successful' WHEN e.status IN ('failed', "
+                  "'cancelled') THEN 'failed' ELSE 'executing_workflow' END"},
                  {"started_at", "e.started_at", Type::time},
                  {"ended_at", "e.ended_at", Type::time}},
       .order = "e.id"};
@@ -71,13 +106,17 @@ ExecutionRecord read_execution(Row& row, const Cipher& cipher) {
           .dry_run = row.boolean(),
           .settings = read_settings(row),
           .parent = row.optional_integer(),
+          .group = row.optional_integer(),
+          .schedule = row.optional_integer(),
+          .scheduled_for = row.optional_time(),
           .status = execution_status_from(row.bytes()),
           .error = row.text(),
           .resumed_at = row.optional_time(),
           .started_at = row.optional_time(),
           .ended_at = row.optional_time(),
           .total_operations = row.integer(),
-          .finished_operations = row.integer()};
+          .finished_operations = row.integer(),
+          .group_id = row.text()};
 }
 
 std::optional<ExecutionRecord> find_execution(Transaction& db, const Cipher& cipher,
@@ -99,12 +138,14 @@ Key insert_execution(Transaction& db, const Cipher& cipher, const ExecutionRecor
   const std::optional<Key> key = db.integer(
       "INSERT INTO executions (id, tenant, created_by, visibility, created_at, deployment, "
       "blueprint_id, parent, workflow, workflow_task, allow_custom_parameters, dry_run, settings, "
-      "status, parameters) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "status, execution_group, schedule, scheduled_for, parameters) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO NOTHING RETURNING key",
       {execution.id, owner.tenant, owner.created_by, owner.visibility, owner.created_at,
        execution.deployment, execution.blueprint_id, execution.parent, execution.workflow,
        execution.workflow_task, execution.allow_custom_parameters, execution.dry_run,
-       settings_column(execution.settings), to_string(execution.status),
+       settings_column(execution.settings), to_string(execution.status), execution.group,
+       execution.schedule, execution.scheduled_for,
        sql::Blob{cipher.seal_value(execution.parameters)}});
   if (!key) throw conflict(fmt::format("execution '{}' already exists", execution.id));
   return *key;
@@ -139,6 +180,7 @@ void end_execution(Transaction& db, Key execution, ExecutionStatus status, const
       db.text("SELECT workflow FROM executions WHERE key = ? AND ended_at IS NULL", {execution});
   db.execute("UPDATE executions SET status = ?, error = ?, ended_at = ? WHERE key = ?",
              {to_string(status), error, at, execution});
+  follow_end(db, execution, status);
   if (!workflow) return;
   const std::string_view how =
       status == ExecutionStatus::terminated ? "succeeded" : to_string(status);
@@ -164,10 +206,9 @@ void append_events(Transaction& db, Key execution, const std::vector<Event>& eve
 }
 
 void make_latest(Transaction& db, Key execution) {
-  db.execute(
-      "UPDATE deployments SET latest_execution = ? "
-      "WHERE key = (SELECT deployment FROM executions WHERE key = ?)",
-      {execution, execution});
+  const Key deployment = deployment_of(db, execution).value();
+  db.execute("UPDATE deployments SET latest_execution = ? WHERE key = ?", {execution, deployment});
+  refresh_status(db, deployment);
 }
 
 std::string execution_in_the_way(Transaction& db, Key deployment) {
@@ -182,17 +223,13 @@ std::string execution_in_the_way(Transaction& db, Key deployment) {
   return description;
 }
 
-std::optional<Key> dequeue(Transaction& db, Key deployment) {
-  const std::optional<Key> next = db.integer(
-      "SELECT min(key) FROM executions WHERE deployment = ? AND status = 'queued' "
-      "AND (parent IS NOT NULL OR NOT EXISTS (SELECT 1 FROM maintenance)) AND NOT EXISTS "
-      "(SELECT 1 FROM executions WHERE deployment = ? "
-      "AND status NOT IN ('queued', 'terminated', 'failed', 'cancelled'))",
-      {deployment, deployment});
-  if (!next) return std::nullopt;
-  db.execute("UPDATE executions SET status = 'pending' WHERE key = ?", {*next});
-  make_latest(db, *next);
-  return next;
+void collect_by_outcome(Transaction& db, Key execution) {
+  db.execute(
+      "INSERT INTO group_members SELECT target.key, e.deployment FROM executions e "
+      "JOIN execution_groups g ON g.key = e.execution_group JOIN deployment_groups target "
+      "ON target.key = CASE e.status WHEN 'terminated' THEN g.success_group "
+      "WHEN 'failed' THEN g.failure_group END WHERE e.key = ? ON CONFLICT DO NOTHING",
+      {execution});
 }
 
 }  // namespace tutti

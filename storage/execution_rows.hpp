@@ -13,6 +13,12 @@
 
 namespace tutti {
 
+// The `within` of fields, for a listing that has `executions` as e.
+inline constexpr std::string_view of_deployment =
+    "e.deployment IN (SELECT key FROM deployments d WHERE {})";
+inline constexpr std::string_view in_execution_group =
+    "e.execution_group IN (SELECT key FROM execution_groups g WHERE {})";
+
 [[nodiscard]] const sql::Listing& execution_listing();
 [[nodiscard]] ExecutionRecord read_execution(sql::Row& row, const Cipher& cipher);
 [[nodiscard]] std::optional<ExecutionRecord> find_execution(sql::Transaction& db,
@@ -40,8 +46,7 @@ void make_latest(sql::Transaction& db, Key execution);
 /// empty.
 [[nodiscard]] std::string execution_in_the_way(sql::Transaction& db, Key deployment);
 
-/// If the deployment has nothing active, makes its oldest queued execution pending; in maintenance
-/// mode, only a child execution.
-std::optional<Key> dequeue(sql::Transaction& db, Key deployment);
+/// Adds the deployment of one that has ended to the group that collects such outcomes, if any.
+void collect_by_outcome(sql::Transaction& db, Key execution);
 
 }  // namespace tutti

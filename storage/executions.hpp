@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,9 @@ struct ExecutionRecord {
   bool dry_run = false;
   ExecutionSettings settings;
   std::optional<Key> parent;  ///< The execution whose cancel also cancels this one.
+  std::optional<Key> group;
+  std::optional<Key> schedule;
+  std::optional<Time> scheduled_for;
 
   // The store keeps these.
   ExecutionStatus status = ExecutionStatus::pending;
@@ -46,10 +50,22 @@ struct ExecutionRecord {
   std::optional<Time> ended_at;
   std::int64_t total_operations = 0;
   std::int64_t finished_operations = 0;
+  std::string group_id;
 };
 
 /// What to do when the deployment has an active or queued execution already.
 enum class WhenBusy { refuse, queue, run_alongside };
+
+struct Additions;
+
+/// An execution that is ready to be stored.
+struct Submission {
+  ExecutionRecord execution;
+  WhenBusy when_busy = WhenBusy::refuse;
+  Value memo;
+  bool despite_maintenance = false;
+  std::shared_ptr<const Additions> additions;  ///< Made to its deployment in the same transaction.
+};
 
 enum class CancelMode { cancel, force, kill };
 
@@ -62,9 +78,10 @@ class Executions : public Table {
   /// workflow's first. A refusal names the execution in the way. Maintenance mode counts as busy,
   /// except for a child execution.
   ExecutionRecord submit(const ExecutionRecord& execution, WhenBusy when_busy,
-                         const Value& memo = {}, bool despite_maintenance = false);
+                         const Value& memo = {});
+  ExecutionRecord submit(const Submission& submission);
 
-  /// Returns the executions to attend to: this one, then its descendants.
+  /// Returns the executions to attend to: this one, its descendants, and those whose turn has come.
   std::vector<Key> cancel(Key execution, CancelMode mode, Time now);
 
   /// Refused if a later execution has changed instances' states, unless `force`, which also
@@ -77,6 +94,9 @@ class Executions : public Table {
   [[nodiscard]] ExecutionRecord get(const Reach& reach, const std::string& id) const;
   [[nodiscard]] ExecutionRecord get(Key execution) const;
   [[nodiscard]] Page<ExecutionRecord> list(const Reach& reach, const ListQuery& query) const;
+
+  [[nodiscard]] Tallies summary(const Reach& reach, const ListQuery& query,
+                                const Strings& fields) const;
 
   /// Deletes those that match and are over, with their events, and returns how many. It spares a
   /// blueprint's upload, and a deployment's creation and latest execution.

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "storage/event_rows.hpp"
 
 namespace tutti {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +39,7 @@ struct EventRecord {
   std::string blueprint_id;
   std::string deployment_id;
   std::string deployment_display_name;
+  std::string execution_group_id;
 };
 
 /// How far one task has come.
@@ -63,6 +65,18 @@ struct OperationRecord {
   TaskProgress progress;
 };
 
+/// One of an execution's task graphs, and how far it has come.
+struct GraphRecord {
+  int stage = 0;
+  std::string name;
+  std::optional<Time> started_at;  ///< Of its first task.
+
+  // Only when its contents are asked for.
+  Value graph;
+  std::map<std::int64_t, OperationRecord> tasks;  ///< Those that have made progress.
+  OrderedMap<std::string> nodes;                  ///< Of the deployment's instances, as it is now.
+};
+
 /// What executions have done. The Journal writes it.
 class History : public Table {
  public:
@@ -74,6 +88,8 @@ class History : public Table {
 
   /// Deletes the events that match, of executions that have ended, and returns how many.
   std::int64_t remove_events(const Reach& reach, const ListQuery& query);
+
+  [[nodiscard]] std::vector<GraphRecord> graphs(Key execution, bool with_contents) const;
 
   /// The operations that have had an attempt.
   [[nodiscard]] Page<OperationRecord> operations(const Reach& reach, const ListQuery& query) const;

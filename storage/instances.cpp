@@ -23,18 +23,22 @@ const std::string node_record_columns = fmt::format(
     "{}, n.definition, (SELECT count(*) FROM instances WHERE deployment = d.key AND node = n.name)",
     deployment_columns);
 
-const sql::Listing nodes{.columns = node_record_columns,
-                         .from =
-                             "nodes n JOIN deployments d ON d.key = n.deployment "
-                             "JOIN blueprints b ON b.key = d.blueprint",
-                         .owned = "d",
-                         .fields = {{"id", "n.name"},
-                                    {"node_id", "n.name"},
-                                    {"deployment_id", "d.id"},
-                                    {"blueprint_id", "b.id"},
-                                    {"type", "n.type"},
-                                    {"host_id", "n.host"}},
-                         .order = "n.name, d.id"};
+const sql::Listing nodes{
+    .columns = node_record_columns,
+    .from =
+        "nodes n JOIN deployments d ON d.key = n.deployment "
+        "JOIN blueprints b ON b.key = d.blueprint",
+    .searched = "nodes n JOIN deployments d ON d.key = n.deployment",
+    .key = "n.key",
+    .owned = "d",
+    .fields = {{"id", "n.name"},
+               {"node_id", "n.name"},
+               {"deployment_id", "d.id"},
+               {"deployment_display_name", "d.display_name"},
+               {"blueprint_id", "(SELECT id FROM blueprints WHERE key = d.blueprint)"},
+               {"type", "n.type"},
+               {"host_id", "n.host"}},
+    .order = "n.name, n.deployment"};
 
 const std::string instance_record_columns =
     fmt::format("{}, {}, i.runtime_properties, i.version", deployment_columns, instance_columns);
@@ -43,6 +47,8 @@ const sql::Listing instances{.columns = instance_record_columns,
                              .from =
                                  "instances i JOIN deployments d ON d.key = i.deployment "
                                  "JOIN blueprints b ON b.key = d.blueprint",
+                             .searched = "instances i JOIN deployments d ON d.key = i.deployment",
+                             .key = "i.key",
                              .owned = "d",
                              .fields = {{"id", "i.id"},
                                         {"node_id", "i.node"},
@@ -51,7 +57,7 @@ const sql::Listing instances{.columns = instance_record_columns,
                                         {"state", "i.state"},
                                         {"index", "i.number", Type::integer},
                                         {"version", "i.version", Type::integer}},
-                             .order = "i.id, d.id"};
+                             .order = "i.id, i.deployment"};
 
 DeploymentRef read_deployment_ref(Row& row) {
   return {row.integer(), row.text(), row.text(), row.text(), read_ownership(row)};
@@ -77,6 +83,16 @@ Page<NodeRecord> Instances::list_nodes(const Reach& reach, const ListQuery& quer
 Page<InstanceRecord> Instances::list(const Reach& reach, const ListQuery& query) const {
   return instances.page(database_, reach, query,
                         [&](Row& row) { return read_instance_record(row, cipher_); });
+}
+
+Tallies Instances::node_summary(const Reach& reach, const ListQuery& query,
+                                const Strings& fields) const {
+  return nodes.tally(database_, reach, query, fields);
+}
+
+Tallies Instances::summary(const Reach& reach, const ListQuery& query,
+                           const Strings& fields) const {
+  return instances.tally(database_, reach, query, fields);
 }
 
 Map Instances::runtime_properties(Key deployment, const std::string& instance) const {

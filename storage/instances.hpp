@@ -50,6 +50,11 @@ class Instances : public Table {
   /// An instance's id is unique within its deployment; two deployments may, rarely, share one.
   [[nodiscard]] Page<InstanceRecord> list(const Reach& reach, const ListQuery& query) const;
 
+  [[nodiscard]] Tallies node_summary(const Reach& reach, const ListQuery& query,
+                                     const Strings& fields) const;
+  [[nodiscard]] Tallies summary(const Reach& reach, const ListQuery& query,
+                                const Strings& fields) const;
+
   [[nodiscard]] Map runtime_properties(Key deployment, const std::string& instance) const;
   [[nodiscard]] OrderedMap<std::int64_t> count_by_state(Key deployment) const;
 

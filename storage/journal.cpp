@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/value_path.hpp"
+#include "storage/execution_queue.hpp"
 #include "storage/execution_rows.hpp"
 #include "storage/rows.hpp"
 #include "storage/topology_rows.hpp"
@@ -212,8 +213,9 @@ CommitResult Journal::commit(const std::vector<const JournalEntry*>& entries) {
       }
       write_entry(db, cipher_, *deployment, *entry);
       if (!entry->end && !entry->release) continue;
-      if (const std::optional<Key> next = dequeue(db, *deployment))
-        result.dequeued.push_back(*next);
+      for (const Key next : dequeue_after(db, entry->lease.execution)) {
+        result.dequeued.push_back(next);
+      }
     }
     return result;
   });

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "storage/execution_rows.hpp"
+#include "storage/execution_queue.hpp"
 
 namespace tutti {
 
@@ -52,6 +52,9 @@ std::vector<Key> Maintenance::deactivate() {
     for (const Key deployment : db.integers("SELECT DISTINCT deployment FROM executions "
                                             "WHERE ended_at IS NULL AND status = 'queued'")) {
       if (const std::optional<Key> next = dequeue(db, deployment)) released.push_back(*next);
+    }
+    for (const Key group : db.integers("SELECT key FROM execution_groups WHERE alongside = 1")) {
+      for (const Key next : fill_group(db, group)) released.push_back(next);
     }
     return released;
   });

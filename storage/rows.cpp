@@ -51,6 +51,34 @@ std::string labels_column(const std::vector<Label>& labels) {
   return to_json(stored);
 }
 
+std::vector<Label> without(std::vector<Label> labels, const std::vector<Label>& others) {
+  std::erase_if(labels, [&](const Label& label) {
+    return std::ranges::any_of(others, [&](const Label& other) {
+      return other.key == label.key && other.value == label.value;
+    });
+  });
+  return labels;
+}
+
+void index_labels(sql::Transaction& db, std::string_view kind, Key item,
+                  const std::vector<Label>& labels) {
+  db.execute(fmt::format("DELETE FROM {}_labels WHERE item = ?", kind), {item});
+  const std::string insert = fmt::format("INSERT INTO {}_labels VALUES (?, ?, ?)", kind);
+  for (const Label& label : labels) db.execute(insert, {label.key, label.value, item});
+}
+
+EventRecord read_event(sql::Row& row) {
+  return {.key = row.integer(),
+          .sequence = row.integer(),
+          .event = {row.time(), row.text(), row.text(), row.text(), read_subject(row)},
+          .execution_id = row.text(),
+          .workflow = row.text(),
+          .blueprint_id = row.text(),
+          .deployment_id = row.text(),
+          .deployment_display_name = row.text(),
+          .execution_group_id = row.text()};
+}
+
 void require_unambiguous(sql::Transaction& db, std::string_view table, std::string_view column,
                          std::string_view what, const std::string& name, const Ownership& owner) {
   const Strings others =

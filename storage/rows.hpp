@@ -27,10 +27,24 @@ namespace tutti {
 [[nodiscard]] std::vector<Label> read_labels(sql::Row& row);
 [[nodiscard]] std::string labels_column(const std::vector<Label>& labels);
 
+/// Those of `labels` whose key and value are not among `others`.
+[[nodiscard]] std::vector<Label> without(std::vector<Label> labels,
+                                         const std::vector<Label>& others);
+/// Lets lists find a "blueprint" or a "deployment" by these labels, and no others.
+void index_labels(sql::Transaction& db, std::string_view kind, Key item,
+                  const std::vector<Label>& labels);
+
+/// What read_event reads, of `events` as v, `executions` as e and `deployments` as d.
+inline constexpr std::string_view event_columns =
+    "v.key, v.sequence, v.at, v.type, v.level, v.message, v.node, v.instance, v.operation, "
+    "v.source, v.target, e.id, e.workflow, e.blueprint_id, d.id, d.display_name, "
+    "(SELECT id FROM execution_groups WHERE key = e.execution_group)";
+[[nodiscard]] EventRecord read_event(sql::Row& row);
+
 /// The row that a query gave, or the Error that says what was not found.
 template <typename Record>
-[[nodiscard]] Record found(std::optional<Record> record, std::string_view what,
-                           std::string_view id = "(deleted)") {
+Record found(std::optional<Record> record, std::string_view what,
+             std::string_view id = "(deleted)") {
   if (!record) throw not_found(what, id);
   return std::move(*record);
 }

@@ -9,13 +9,20 @@
 #include "storage/audit.hpp"
 #include "storage/blueprints.hpp"
 #include "storage/cipher.hpp"
+#include "storage/deployment_groups.hpp"
 #include "storage/deployments.hpp"
+#include "storage/execution_groups.hpp"
 #include "storage/executions.hpp"
+#include "storage/filters.hpp"
 #include "storage/history.hpp"
 #include "storage/instances.hpp"
 #include "storage/journal.hpp"
+#include "storage/labels.hpp"
 #include "storage/maintenance.hpp"
+#include "storage/schedules.hpp"
 #include "storage/secrets.hpp"
+#include "storage/sites.hpp"
+#include "storage/uploaded_plugins.hpp"
 
 namespace tutti {
 
@@ -46,13 +53,20 @@ class Store {
   Accounts accounts{*database_, cipher_};
   Audit audit{*database_, cipher_};
   Blueprints blueprints{*database_, cipher_};
+  DeploymentGroups deployment_groups{*database_, cipher_};
   Deployments deployments{*database_, cipher_};
+  ExecutionGroups execution_groups{*database_, cipher_};
   Executions executions{*database_, cipher_};
+  Filters filters{*database_, cipher_};
   History history{*database_, cipher_};
   Instances instances{*database_, cipher_};
   Journal journal{*database_, cipher_};
+  Labels labels{*database_, cipher_};
   Maintenance maintenance{*database_, cipher_};
+  UploadedPlugins plugins{*database_, cipher_};
+  Schedules schedules{*database_, cipher_};
   Secrets secrets{*database_, cipher_};
+  Sites sites{*database_, cipher_};
 };
 
 }  // namespace tutti

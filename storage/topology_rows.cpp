@@ -6,6 +6,7 @@
 
 #include "core/json.hpp"
 #include "engine/model/plan_codec.hpp"
+#include "storage/deployment_rows.hpp"
 #include "storage/rows.hpp"
 
 namespace tutti {
@@ -69,6 +70,27 @@ Plan TopologyRows::outline() const {
             "deployment")));
 }
 
+Plan TopologyRows::brief() const {
+  std::optional<std::string> sealed =
+      db_.text("SELECT plan FROM deployment_briefs WHERE deployment = ?", {deployment_});
+  if (!sealed) {
+    sealed = db_.text("SELECT plan FROM deployment_outlines WHERE deployment = ?", {deployment_});
+  }
+  return sealed ? decode_plan(cipher_.open_value(*sealed)) : Plan{};
+}
+
+std::vector<Instance> TopologyRows::checked_instances() const {
+  // Sealed values cannot be compared, but only the empty map is that short.
+  static const std::size_t empty_size = cipher_.seal_value(Map{}).size();
+  static const std::string statement = fmt::format(
+      "SELECT {} FROM instances i WHERE deployment = ? AND length(system_properties) > ?",
+      instance_columns);
+  std::vector<Instance> instances;
+  db_.for_each(statement, {deployment_, empty_size},
+               [&](Row& row) { instances.push_back(read_instance(row, cipher_)); });
+  return instances;
+}
+
 Plan TopologyRows::plan() const {
   Plan plan = outline();
   db_.for_each("SELECT name, definition FROM nodes WHERE deployment = ? ORDER BY key",
@@ -120,6 +142,16 @@ void TopologyRows::save_plan(const Plan& plan) {
       "INSERT INTO deployment_outlines VALUES (?, ?) "
       "ON CONFLICT (deployment) DO UPDATE SET plan = excluded.plan",
       {deployment_, Blob{cipher_.seal_value(outline)}});
+  Map brief;
+  for (const char* part :
+       {"input_values", "outputs", "capabilities", "groups", "scaling_groups", "policy_types",
+        "policy_triggers", "resource_tags", "runtime_only_evaluation"}) {
+    if (const Value* value = outline.find(part)) brief.set(part, *value);
+  }
+  db_.execute(
+      "INSERT INTO deployment_briefs VALUES (?, ?) "
+      "ON CONFLICT (deployment) DO UPDATE SET plan = excluded.plan",
+      {deployment_, Blob{cipher_.seal_value(brief)}});
   db_.execute("DELETE FROM nodes WHERE deployment = ?", {deployment_});
   for (const auto& [name, node] : plan.nodes) {
     db_.execute(
@@ -173,6 +205,7 @@ void TopologyRows::refresh_installation_status() {
       "END "
       "WHERE key = ?",
       {deployment_});
+  refresh_status(db_, deployment_);
 }
 
 }  // namespace tutti

@@ -21,6 +21,9 @@ class TopologyRows {
 
   [[nodiscard]] Plan outline() const;
   [[nodiscard]] Topology load() const;
+  /// As DeploymentDetails has them. Both are empty if the deployment is gone.
+  [[nodiscard]] Plan brief() const;
+  [[nodiscard]] std::vector<Instance> checked_instances() const;
 
   void save(const Topology& topology);
   void apply(const TopologyChange& change);

@@ -8,12 +8,14 @@
 #include "core/json.hpp"
 #include "core/log.hpp"
 #include "engine/model/diagnostic.hpp"
+#include "storage/filter_rule.hpp"
 
 namespace tutti::http {
 namespace {
 
 int status_of(const Error& error) {
   static const OrderedMap<int> by_code{{"blueprint_in_use", 405},
+                                       {"plugin_in_use", 405},
                                        {"request_too_large_error", 413},
                                        {"unsupported_content_type_error", 415},
                                        {"headers_too_large_error", 431}};
@@ -53,6 +55,9 @@ Response error_response(const Error& error) {
   Map body = error_body(error.code(), error.what());
   if (const auto* rejection = dynamic_cast<const Rejection*>(&error)) {
     body.set("diagnostics", to_value(rejection->diagnostics()));
+  }
+  if (const auto* bad_rule = dynamic_cast<const InvalidFilterRule*>(&error)) {
+    for (const auto& [name, value] : bad_rule->details()) body.set(name, value);
   }
   Response response = json_response(std::move(body), status_of(error));
   if (response.status == 401) response.headers.set("www-authenticate", R"(Basic realm="tutti")");

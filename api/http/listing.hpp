@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
@@ -13,6 +14,8 @@
 // renders a record as a Map with all of its fields.
 
 namespace tutti::http {
+
+inline constexpr std::int64_t default_page_size = 1000;
 
 /// The fields that `_include` asks for.
 class Selection {
@@ -38,12 +41,23 @@ class Selection {
   bool strict_ = true;  ///< Not once a change is stored: an error would hide that from the client.
 };
 
-/// Reads filters, `_range`, `_search`, `_sort` and paging.
-[[nodiscard]] ListQuery list_query(const Call& call, std::int64_t default_size = 1000);
+/// Reads filters, `_range`, `_search`, `_sort` and paging; for a POST, also the body's
+/// `filter_rules` and `constraints`.
+[[nodiscard]] ListQuery list_query(const Call& call, std::int64_t default_size = default_page_size);
 
-[[nodiscard]] Response list_response(List items, std::int64_t total, const ListQuery& query);
+[[nodiscard]] Response list_response(List items, std::int64_t total, const ListQuery& query,
+                                     std::optional<std::int64_t> filtered = {});
 
-/// For a short list that is not in the store. It has `_include`, filters and paging.
+/// For a list that is not in the store: the positions of the items that the query asks for.
+/// `value_of` gives an item's value for one of `fields`, the first of which `_search` looks in.
+[[nodiscard]] Page<std::size_t> page_of(
+    const ListQuery& query, std::size_t size, const Strings& fields,
+    const std::function<Value(std::size_t position, const std::string& field)>& value_of);
+
+/// The same for items that are at hand.
+[[nodiscard]] Response list_response(const Call& call, const ListQuery& query,
+                                     const std::vector<Map>& items, const Strings& fields);
+/// With the call's query, and the fields of the first item.
 [[nodiscard]] Response list_response(const Call& call, const std::vector<Map>& items);
 
 /// `render` takes a record and a Selection. It must accept a default record with nothing selected.
@@ -62,7 +76,7 @@ template <typename Record, typename Render>
       if (error.kind() != Error::Kind::not_found) throw;  // else it has just been deleted
     }
   }
-  return list_response(std::move(items), page.total, query);
+  return list_response(std::move(items), page.total, query, page.filtered);
 }
 
 template <typename Record, typename Render>

@@ -29,9 +29,15 @@ Blueprints:
       returns: Blueprint
     PUT /blueprints/{id}/validate:
       summary: Check a blueprint, and keep nothing
+      description: With diagnostics=true it answers 201, and gives the warnings.
       query: *upload
       body: binary
       status: 204
+    GET /blueprints/{id}/icon: {summary: Download its icon, returns: binary}
+    PATCH /blueprints/{id}/icon:
+      summary: Set its icon, or remove it with an empty body
+      body: binary
+      returns: Blueprint
     PATCH /blueprints/{id}:
       summary: Edit a blueprint's details
       body: {description: string, labels: [object], creator: string, visibility: private|tenant|global}

@@ -5,6 +5,8 @@ Common:
       error_code!: string
       server_traceback: string Always null
       diagnostics: [object A problem in a blueprint and its place]
+      err_filter_rule: any
+      err_reason: string
     ListMetadata:
       pagination: {total!: integer, size: integer, offset: integer}
       filtered: integer

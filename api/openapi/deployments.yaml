@@ -35,7 +35,12 @@ Deployments:
   routes:
     GET /deployments:
       summary: List deployments
-      query: {_get_data: boolean Also their workflows}
+      query:
+        _get_data: boolean Also their workflows
+        _search_name: string Part of the display name
+        _filter_id: string A stored filter
+        _group_id: string A deployment group
+        _dependencies_of: string Those that this deployment uses
       lists: Deployment
     GET /deployments/{id}:
       summary: Read a deployment
@@ -56,6 +61,7 @@ Deployments:
         labels: [object]
         visibility: private|tenant|global
         runtime_only_evaluation: boolean
+        site_name: string
       status: 201
       returns: Deployment
     PATCH /deployments/{id}:
@@ -65,6 +71,10 @@ Deployments:
     PATCH /deployments/{id}/set-visibility:
       summary: Widen a deployment's visibility
       body: {visibility!: tenant|global}
+      returns: Deployment
+    POST /deployments/{id}/set-site:
+      summary: Move a deployment to a site, or away from its site
+      body: {site_name: string, detach_site: boolean}
       returns: Deployment
     DELETE /deployments/{id}:
       summary: Delete a deployment, with its executions and events

@@ -23,6 +23,9 @@ Executions:
       total_operations: integer
       finished_operations: integer
     Operation:
+      tasks_graph_id: string
+      dependencies: [string]
+      parameters: object
       id: string
       name: string
       state: string
@@ -46,6 +49,7 @@ Executions:
         parameters: object
         allow_custom_parameters: boolean
         dry_run: boolean
+        scheduled_time: string Makes a schedule that runs once
         queue: boolean Wait for a busy deployment
         force: boolean Run alongside what is running
       status: 201
@@ -62,7 +66,12 @@ Executions:
       summary: Cancel or resume an execution
       body: {+: ExecutionSettings, action!: cancel|force-cancel|kill|resume|force-resume}
       returns: Execution
+    GET /tasks_graphs:
+      summary: List an execution's task graphs
+      query: {execution_id!: string, name: string}
+      lists: {+: Owned, id: string, name: string, execution_id: string}
+    GET /operations/{id}: {summary: Read an operation, returns: Operation}
     GET /operations:
       summary: List operations
-      query: {execution_id: string, state: string}
+      query: {execution_id: string, graph_id: string, state: string, skip_internal: boolean}
       lists: Operation

@@ -6,6 +6,7 @@
 #include "api/routes/edits.hpp"
 #include "api/routes/plan_fields.hpp"
 #include "api/routes/routes.hpp"
+#include "api/routes/transfers.hpp"
 #include "core/text.hpp"
 
 namespace tutti::api {
@@ -72,21 +73,11 @@ UploadForm read_form(const Call& call) {
 
 /// The request refers to its archive, which is in the call or else in `downloaded`.
 UploadRequest read_upload(const Manager& manager, const Call& call, std::string& downloaded) {
-  UploadForm form = read_form(call);
+  const UploadForm form = read_form(call);
   const http::Fields& parameters = form.parameters;
-  const std::string url = parameters.text("blueprint_archive_url").value_or("");
-  if (url.empty() == form.archive.empty()) {
-    throw invalid("send either a blueprint's archive or 'blueprint_archive_url'");
-  }
-  if (!url.empty()) {
-    try {
-      form.archive = downloaded = manager.blueprints.download(url);
-    } catch (const Error& error) {
-      throw invalid(fmt::format("'blueprint_archive_url': {}", error.what()));
-    }
-  }
   return {.id = call.id,
-          .archive = form.archive,
+          .archive = sent_or_fetched(manager.blueprints, form.archive, parameters,
+                                     "blueprint_archive_url", downloaded),
           .main_file = http::percent_decode(parameters.text("application_file_name").value_or("")),
           .visibility = parameters.text("visibility").value_or(""),
           .labels = parameters.list("labels")};
@@ -109,8 +100,9 @@ http::Response edit(Store& store, const Call& call) {
     throw invalid(fmt::format("a blueprint's '{}' cannot be changed", name));
   }
   BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
-  apply_common_edits(body, "description", call.caller, store, blueprint.ownership,
-                     blueprint.labels);
+  require_a_change(body, {"description", "labels", "visibility", "creator"});
+  change_ownership(body, call.caller, store, blueprint.ownership);
+  replace_labels(body, call.caller, blueprint.labels);
   blueprint.description = body.text("description").value_or(blueprint.description);
   store.blueprints.save_details(blueprint);
   return http::item_response(call, store.blueprints.get(call.caller.reach(), call.id),
@@ -119,11 +111,41 @@ http::Response edit(Store& store, const Call& call) {
 
 http::Response download(const Store& store, const Call& call) {
   const BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
-  const std::string disposition =
-      fmt::format("attachment; filename={}.{}", blueprint.id, blueprint.archive_type);
-  return {200,
-          {{"content-type", "application/octet-stream"}, {"content-disposition", disposition}},
-          store.blueprints.archive(blueprint.key)};
+  return download_response(blueprint.id + "." + blueprint.archive_type,
+                           store.blueprints.archive(blueprint.key));
+}
+
+/// Empty for what is none of the images that cannot hold a script.
+std::string image_type(std::string_view image) {
+  if (image.starts_with("\x89PNG\r\n")) return "image/png";
+  if (image.starts_with("\xff\xd8\xff")) return "image/jpeg";
+  return image.starts_with("GIF8") ? "image/gif" : "";
+}
+
+http::Response set_icon(Store& store, const Call& call) {
+  constexpr std::size_t max_icon_size = std::size_t{4} << 20;
+  const BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
+  const std::string_view image = call.request.body;
+  if (image.size() > max_icon_size) throw http::body_too_large(max_icon_size);
+  store.blueprints.set_icon(blueprint.key, image);
+  return http::item_response(call, blueprint, ShowBlueprint{store});
+}
+
+http::Response get_icon(const Store& store, const Call& call) {
+  std::string image = store.blueprints.icon(store.blueprints.get(call.caller.reach(), call.id).key);
+  if (image.empty()) throw not_found("the icon of blueprint", call.id);
+  const std::string type = image_type(image);
+  if (type.empty()) return download_response("icon", std::move(image));
+  return {200, {{"content-type", type}}, std::move(image)};
+}
+
+http::Response validate(const Manager& manager, const Call& call) {
+  const bool wants_warnings = call.options().flag("diagnostics");
+  std::string downloaded;
+  const Diagnostics warnings =
+      manager.blueprints.validate(call.caller, read_upload(manager, call, downloaded));
+  if (!wants_warnings) return {204};
+  return http::json_response(Map{{"id", call.id}, {"diagnostics", to_value(warnings)}}, 201);
 }
 
 }  // namespace
@@ -142,11 +164,12 @@ void add_blueprint_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/blueprints/{id}/archive",
              [&](const Call& call) { return download(store, call); });
   router.add("PUT", "/blueprints/{id}", [&](const Call& call) { return upload(manager, call); });
-  router.add("PUT", "/blueprints/{id}/validate", [&](const Call& call) {
-    std::string downloaded;
-    manager.blueprints.validate(call.caller, read_upload(manager, call, downloaded));
-    return http::Response{204};
-  });
+  router.add("PUT", "/blueprints/{id}/validate",
+             [&](const Call& call) { return validate(manager, call); });
+  router.add("GET", "/blueprints/{id}/icon",
+             [&](const Call& call) { return get_icon(store, call); });
+  router.add("PATCH", "/blueprints/{id}/icon",
+             [&](const Call& call) { return set_icon(manager.store, call); });
   for (const char* path : {"/blueprints/{id}", "/blueprints/{id}/set-visibility"}) {
     router.add("PATCH", path, [&](const Call& call) { return edit(manager.store, call); });
   }

@@ -31,6 +31,12 @@ Map with_ownership(Map fields, const Ownership& ownership) {
   return fields;
 }
 
+Map show_arguments(Map parameters) {
+  // It is a live login, which vCloud's workflows take.
+  if (parameters.get("session_token").truthy()) parameters.set("session_token", "***");
+  return parameters;
+}
+
 Map show_execution(const ExecutionRecord& execution) {
   const bool succeeded = execution.status == ExecutionStatus::terminated;
   const ExecutionSettings& settings = execution.settings;
@@ -42,10 +48,11 @@ Map show_execution(const ExecutionRecord& execution) {
                          {"status", to_string(execution.status)},
                          {"status_display", succeeded ? "completed" : to_string(execution.status)},
                          {"error", execution.error},
-                         {"parameters", execution.parameters},
+                         {"parameters", show_arguments(execution.parameters)},
                          {"started_at", show_time(execution.started_at)},
                          {"ended_at", show_time(execution.ended_at)},
-                         {"scheduled_for", nullptr},
+                         {"scheduled_for", show_time(execution.scheduled_for)},
+                         {"execution_group_id", or_null(execution.group_id)},
                          {"is_system_workflow", false},
                          {"is_dry_run", execution.dry_run},
                          {"resume", execution.resumed_at.has_value()},

@@ -22,6 +22,8 @@ namespace tutti::api {
 /// `fields`, and those that every tenant's resource has.
 [[nodiscard]] Map with_ownership(Map fields, const Ownership& ownership);
 
+/// The values of a workflow's parameters.
+[[nodiscard]] Map show_arguments(Map parameters);
 [[nodiscard]] Map show_event(const EventRecord& record);
 [[nodiscard]] Map show_execution(const ExecutionRecord& execution);
 

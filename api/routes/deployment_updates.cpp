@@ -2,6 +2,7 @@
 
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
+#include "api/routes/requests.hpp"
 #include "api/routes/routes.hpp"
 
 // An update is an execution of the workflow `update`. Its id is "DEPLOYMENT-EXECUTION".
@@ -11,6 +12,16 @@ namespace {
 
 using http::Call;
 
+Map entities_by_type(const List& steps) {
+  Map ids;
+  for (const Value& step : steps) {
+    Value& of_type = ids[step["entity_type"].as_string()];
+    if (of_type.is_null()) of_type = List{};
+    of_type.as_list().push_back(step["entity_id"]);
+  }
+  return ids;
+}
+
 Map show_report(const UpdateReport& report) {
   return {{"old_blueprint_id", report.old_blueprint_id},
           {"new_blueprint_id", report.new_blueprint_id},
@@ -18,9 +29,13 @@ Map show_report(const UpdateReport& report) {
           {"new_inputs", report.new_inputs},
           {"steps", report.changes.steps},
           {"recursive_dependencies", List{}},
-          {"schedules_to_create", List{}},
-          {"schedules_to_delete", List{}},
-          {"labels_to_create", List{}}};
+          {"modified_entity_ids", entities_by_type(report.changes.steps)},
+          {"deployment_plan", nullptr},
+          {"deployment_update_nodes", nullptr},
+          {"deployment_update_node_instances", nullptr},
+          {"schedules_to_create", report.new_schedules},
+          {"schedules_to_delete", report.dropped_schedules},
+          {"labels_to_create", report.new_labels}};
 }
 
 std::string_view state_of(ExecutionStatus status) {
@@ -33,7 +48,8 @@ struct ShowUpdate {
 
   Map operator()(const ExecutionRecord& update, const http::Selection& selection) const {
     const bool wants_report = selection.wants(
-        {"old_blueprint_id", "new_blueprint_id", "old_inputs", "new_inputs", "steps"});
+        {"old_blueprint_id", "new_blueprint_id", "old_inputs", "new_inputs", "steps",
+         "modified_entity_ids", "schedules_to_create", "schedules_to_delete", "labels_to_create"});
     Map fields = show_report(wants_report ? updates.report(update) : UpdateReport{});
     fields.set("id", update.deployment_id + "-" + update.id);
     fields.set("deployment_id", update.deployment_id);
@@ -43,27 +59,10 @@ struct ShowUpdate {
   }
 };
 
-UpdateRequest read_request(const Manager& manager, const Call& call, const http::Fields& body) {
-  if (body.text("workflow_id").value_or("update") != "update") {
-    throw invalid("'workflow_id': only the built-in workflow 'update' can carry out an update");
-  }
-  UpdateRequest request{.deployment_id = call.id,
-                        .inputs = body.map("inputs"),
-                        .runtime_only_evaluation = body.boolean("runtime_only_evaluation"),
-                        .parameters = {{"reinstall_list", body.strings("reinstall_list")}}};
-  if (body["blueprint_id"].truthy()) request.blueprint_id = body.text("blueprint_id");
-  for (const char* name : {"skip_install", "skip_uninstall", "skip_reinstall", "skip_drift_check",
-                           "skip_heal", "force_reinstall", "install_first", "ignore_failure"}) {
-    request.parameters.set(name, body.flag(name));
-  }
-  request.run.settings = read_settings(body, manager.executions.default_settings());
-  request.run.ignore_dependents = body.flag("ignore_dependents") || body.flag("force");
-  return request;
-}
-
 http::Response initiate(Manager& manager, const Call& call) {
   const http::Fields body = call.body();
-  const UpdateRequest request = read_request(manager, call, body);
+  UpdateRequest request = read_update(body, manager.executions.default_settings());
+  request.deployment_id = call.id;
   if (!body.flag("preview")) {
     return http::item_response(call, manager.updates.start(call.caller, request),
                                ShowUpdate{manager.updates});
@@ -77,6 +76,29 @@ http::Response initiate(Manager& manager, const Call& call) {
   fields.set("instances", std::move(report.changes.instances));
   fields.set("operations", std::move(report.changes.operations));
   return http::json_response(std::move(fields));
+}
+
+/// In the terms of the list of executions.
+ListQuery update_query(const Call& call) {
+  static const OrderedMap<std::string> fields{{"id", "_update_id"},
+                                              {"execution_id", "id"},
+                                              {"state", "_update_state"},
+                                              {"old_blueprint_id", "blueprint_id"}};
+  const auto translated = [](const std::string& name) {
+    return fields.contains(name) ? fields.get(name) : name;
+  };
+  ListQuery query = http::list_query(call);
+  for (auto& [name, values] : std::exchange(query.filters, {})) {
+    query.filters.set(translated(name), std::move(values));
+  }
+  for (ListQuery::Order& order : query.sort) order.field = translated(order.field);
+  query.filters.set("workflow_id", {"update"});
+  if (const std::string part = std::exchange(query.search, {}); !part.empty()) {
+    query.rules.push_back({.key = "_update_id",
+                           .test = FilterRule::Operator::contains_in_any_case,
+                           .values = {part}});
+  }
+  return query;
 }
 
 ExecutionRecord named_update(const Store& store, const Call& call) {
@@ -95,11 +117,7 @@ ExecutionRecord named_update(const Store& store, const Call& call) {
 
 void add_deployment_update_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/deployment-updates", [&](const Call& call) {
-    ListQuery query = http::list_query(call);
-    query.filters.set("workflow_id", {"update"});
-    if (query.filters.contains("id")) throw invalid("filter by 'execution_id', not by 'id'");
-    query.filters.set("id", query.filters.get("execution_id"));
-    query.filters.erase("execution_id");
+    const ListQuery query = update_query(call);
     return http::list_response(call, query,
                                manager.store.executions.list(call.caller.reach(), query),
                                ShowUpdate{manager.updates});

@@ -13,8 +13,22 @@ namespace {
 
 constexpr const char* illegal_action = "illegal_action_error";
 
-/// A label that stays keeps who made it, and when.
-void replace_labels(std::vector<Label>& labels, std::vector<Label> wanted) {
+}  // namespace
+
+Ownership new_ownership(const http::Fields& body, const Caller& caller) {
+  return caller.ownership(body.text("visibility").value_or(""));
+}
+
+void require_a_change(const http::Fields& body, const Strings& editable) {
+  if (std::ranges::none_of(editable, [&](const std::string& name) { return body.has(name); })) {
+    throw invalid("there is nothing to change: send one of " + join(editable, ", "),
+                  illegal_action);
+  }
+}
+
+void replace_labels(const http::Fields& body, const Caller& caller, std::vector<Label>& labels) {
+  if (!body.has("labels")) return;
+  std::vector<Label> wanted = read_labels(body.list("labels"), caller.ownership());
   for (Label& label : wanted) {
     const auto old = std::ranges::find_if(labels, [&](const Label& other) {
       return other.key == label.key && other.value == label.value;
@@ -23,8 +37,6 @@ void replace_labels(std::vector<Label>& labels, std::vector<Label> wanted) {
   }
   labels = std::move(wanted);
 }
-
-}  // namespace
 
 void widen_visibility(const http::Fields& body, const Caller& caller, Ownership& ownership) {
   const std::optional<std::string> asked = body.text("visibility");
@@ -40,14 +52,8 @@ void widen_visibility(const http::Fields& body, const Caller& caller, Ownership&
   ownership.visibility = wanted;
 }
 
-void apply_common_edits(const http::Fields& body, const std::string& own_field,
-                        const Caller& caller, const Store& store, Ownership& ownership,
-                        std::vector<Label>& labels) {
-  const Strings editable{own_field, "labels", "visibility", "creator"};
-  if (std::ranges::none_of(editable, [&](const std::string& name) { return body.has(name); })) {
-    throw invalid("there is nothing to change: send one of " + join(editable, ", "),
-                  illegal_action);
-  }
+void change_ownership(const http::Fields& body, const Caller& caller, const Store& store,
+                      Ownership& ownership) {
   widen_visibility(body, caller, ownership);
   if (const auto creator = body.text("creator")) {
     if (caller.role < Role::manager) {
@@ -56,8 +62,6 @@ void apply_common_edits(const http::Fields& body, const std::string& own_field,
     if (!store.accounts.find_user(*creator)) throw not_found("user", *creator);
     ownership.created_by = *creator;
   }
-  if (body.has("labels"))
-    replace_labels(labels, read_labels(body.list("labels"), caller.ownership()));
 }
 
 }  // namespace tutti::api

@@ -8,11 +8,18 @@
 
 namespace tutti::api {
 
-/// Applies what a PATCH may change in both blueprints and deployments: `labels`, `creator`, and a
-/// wider `visibility`. Throws Error if the body has none of these, nor the resource's `own_field`.
-void apply_common_edits(const http::Fields& body, const std::string& own_field,
-                        const Caller& caller, const Store& store, Ownership& ownership,
-                        std::vector<Label>& labels);
+/// For what the caller makes now, with the body's `visibility`.
+[[nodiscard]] Ownership new_ownership(const http::Fields& body, const Caller& caller);
+
+/// Throws Error if the body has none of these fields.
+void require_a_change(const http::Fields& body, const Strings& editable);
+
+/// Applies the body's `labels`, if it has them. One that stays keeps who made it, and when.
+void replace_labels(const http::Fields& body, const Caller& caller, std::vector<Label>& labels);
+
+/// Applies the body's `creator` and `visibility`, if it has them.
+void change_ownership(const http::Fields& body, const Caller& caller, const Store& store,
+                      Ownership& ownership);
 
 /// Applies the body's `visibility`, if it has one. Narrowing is refused.
 void widen_visibility(const http::Fields& body, const Caller& caller, Ownership& ownership);

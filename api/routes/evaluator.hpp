@@ -8,18 +8,21 @@
 
 namespace tutti::api {
 
-/// Serves `_evaluate_functions` for one request, reading each deployment once.
+/// Evaluates functions for one request, reading each deployment once.
 class Evaluator {
  public:
-  Evaluator(Store& store, const http::Call& call)
-      : store_{store}, caller_{call.caller}, wanted_{call.options().flag("_evaluate_functions")} {}
+  Evaluator(Store& store, const http::Call& call, bool always = false)
+      : store_{store},
+        caller_{call.caller},
+        wanted_{always || call.options().flag("_evaluate_functions")} {}
 
-  /// Replaces the functions in `value` by their results, if the request asks for that.
+  /// Replaces the functions in `value` by their results, `always` or if the request has
+  /// `_evaluate_functions`.
   void evaluate_in(Value& value, Key deployment, const Scope& scope);
 
+ private:
   [[nodiscard]] const Topology& topology(Key deployment);
 
- private:
   Store& store_;
   const Caller& caller_;
   bool wanted_;

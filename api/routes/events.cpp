@@ -3,9 +3,8 @@
 #include "api/routes/routes.hpp"
 
 namespace tutti::api {
-namespace {
 
-Map show(const EventRecord& record, const http::Selection& /*selection*/) {
+Map show_event(const EventRecord& record) {
   const Event& event = record.event;
   const bool is_log = event.type.empty();
   const Value time = show_time(event.at);
@@ -20,7 +19,7 @@ Map show(const EventRecord& record, const http::Selection& /*selection*/) {
           {"deployment_id", or_null(record.deployment_id)},
           {"deployment_display_name", or_null(record.deployment_display_name)},
           {"execution_id", record.execution_id},
-          {"execution_group_id", nullptr},
+          {"execution_group_id", or_null(record.execution_group_id)},
           {"workflow_id", record.workflow},
           {"node_name", or_null(event.subject.node)},
           {"node_instance_id", or_null(event.subject.instance)},
@@ -34,19 +33,16 @@ Map show(const EventRecord& record, const http::Selection& /*selection*/) {
           {"_storage_id", record.key}};
 }
 
-}  // namespace
-
-Map show_event(const EventRecord& record) {
-  return show(record, http::Selection::nothing());
-}
-
 void add_event_routes(http::Router& router, Manager& manager) {
   router.add("DELETE", "/events", [&](const http::Call& call) {
     const ListQuery asked = http::list_query(call);
     if (!asked.filters.contains("deployment_id")) throw invalid("'deployment_id' is missing");
-    const std::int64_t count = manager.store.history.remove_events(
-        call.caller.reach(),
-        {.filters = asked.filters, .ranges = asked.ranges, .search = asked.search});
+    const std::int64_t count =
+        manager.store.history.remove_events(call.caller.reach(), {.filters = asked.filters,
+                                                                  .ranges = asked.ranges,
+                                                                  .search = asked.search,
+                                                                  .search_name = asked.search_name,
+                                                                  .filter_ids = asked.filter_ids});
     return http::list_response(List{count}, 1, asked);
   });
   router.add("GET", "/events", [&](const http::Call& call) {
@@ -58,8 +54,9 @@ void add_event_routes(http::Router& router, Manager& manager) {
       query.ranges.push_back({"sequence", std::to_string(*seen + 1)});
       if (query.sort.empty()) query.sort.push_back({"sequence"});
     }
-    return http::list_response(call, query,
-                               manager.store.history.events(call.caller.reach(), query), show);
+    return http::list_response(
+        call, query, manager.store.history.events(call.caller.reach(), query),
+        [](const EventRecord& event, const http::Selection&) { return show_event(event); });
   });
 }
 

@@ -4,7 +4,9 @@
 
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
+#include "api/routes/requests.hpp"
 #include "api/routes/routes.hpp"
+#include "api/routes/schedules.hpp"
 
 namespace tutti::api {
 namespace {
@@ -17,18 +19,9 @@ Map show(const ExecutionRecord& execution, const http::Selection& /*selection*/)
 
 http::Response start(Manager& manager, const Call& call) {
   const http::Fields body = call.body();
-  if (body.has("scheduled_time")) throw invalid("'scheduled_time' is not supported");
-  const bool force = body.flag("force");
-  StartRequest request{.deployment_id = body.required_text("deployment_id"),
-                       .workflow = body.required_text("workflow_id"),
-                       .parameters = body.map("parameters"),
-                       .allow_custom_parameters = body.flag("allow_custom_parameters"),
-                       .dry_run = body.flag("dry_run"),
-                       .ignore_availability = body.flag("ignore_availability") || force};
-  request.run.settings = read_settings(body, manager.executions.default_settings());
-  request.run.ignore_dependents = body.flag("ignore_dependents") || force;
-  if (body.flag("queue")) request.run.when_busy = WhenBusy::queue;
-  if (force) request.run.when_busy = WhenBusy::run_alongside;
+  if (body["scheduled_time"].truthy()) return schedule_execution(manager, call, body);
+  StartRequest request = read_start(body, manager.executions.default_settings());
+  request.deployment_id = body.required_text("deployment_id");
   return http::item_response(call, manager.executions.start(call.caller, request), show, 201);
 }
 
@@ -43,20 +36,13 @@ http::Response get(Manager& manager, const Call& call) {
 }
 
 http::Response act(Manager& manager, const Call& call) {
-  static const OrderedMap<CancelMode> cancels{{"cancel", CancelMode::cancel},
-                                              {"force-cancel", CancelMode::force},
-                                              {"kill", CancelMode::kill}};
   const http::Fields body = call.body();
-  const std::string action = body.required_text("action");
   const ExecutionRecord execution = manager.store.executions.get(call.caller.reach(), call.id);
-  if (const CancelMode* mode = cancels.find(action)) {
-    manager.executions.cancel(execution.key, *mode);
-  } else if (action == "resume" || action == "force-resume") {
-    manager.executions.resume(execution.key, action == "force-resume",
-                              read_settings(body, execution.settings));
+  const Action action = read_action(body);
+  if (action.cancel) {
+    manager.executions.cancel(execution.key, *action.cancel);
   } else {
-    throw invalid(fmt::format(
-        "'action' must be cancel, force-cancel, kill, resume or force-resume, not '{}'", action));
+    manager.executions.resume(execution.key, action.force, read_settings(body, execution.settings));
   }
   return http::item_response(call, manager.store.executions.get(execution.key), show);
 }
@@ -68,11 +54,10 @@ http::Response remove(Store& store, const Call& call) {
   if (keep_last && before) throw invalid("send 'keep_last' or 'to_datetime', not both");
 
   const ListQuery asked = http::list_query(call);
-  ListQuery query{.filters = asked.filters,
-                  .ranges = asked.ranges,
-                  .search = asked.search,
-                  .sort = {{"created_at", true}},
-                  .offset = keep_last.value_or(0)};
+  ListQuery query = asked;
+  query.sort = {{"created_at", true}};
+  query.offset = keep_last.value_or(0);
+  query.size.reset();
   if (before) query.ranges.push_back({"created_at", "", format_time(*before)});
   const std::int64_t count = store.executions.remove(call.caller.reach(), query);
   return http::list_response(List{Map{{"count", count}}}, 1, asked);

@@ -1,5 +1,10 @@
 // What a client asks about the manager itself.
 
+#include <array>
+#include <climits>
+
+#include <unistd.h>
+
 #include "api/http/listing.hpp"
 #include "api/routes/routes.hpp"
 #include "core/version.hpp"
@@ -31,17 +36,19 @@ Map show_status(const Store& store, bool summary) {
   return {{"status", works ? "OK" : "Fail"}, {"services", summary ? Map{} : services}};
 }
 
-std::vector<Map> show_plugins(const Registry& registry) {
-  std::vector<Map> plugins;
-  for (const Plugin& plugin : registry.plugins()) {
-    plugins.push_back({{"id", plugin.name},
-                       {"name", plugin.name},
-                       {"package_name", "cloudify-" + plugin.name + "-plugin"},
-                       {"package_version", version()},
-                       {"installation_state", List{}},
-                       {"implementations", plugin.executors.keys()}});
-  }
-  return plugins;
+/// Cloudify's command line takes it for no cluster if all three lists have the same address.
+constexpr const char* own_address = "127.0.0.1";
+
+Map show_manager() {
+  std::array<char, HOST_NAME_MAX + 1> hostname{};
+  ::gethostname(hostname.data(), hostname.size() - 1);
+  Map fields = show_version();
+  fields.set("hostname", hostname.data());
+  fields.set("private_ip", own_address);
+  fields.set("public_ip", own_address);
+  fields.set("networks", Map{{"default", own_address}});
+  fields.set("last_seen", format_time(current_time()));
+  return fields;
 }
 
 }  // namespace
@@ -54,16 +61,20 @@ void add_manager_routes(http::Router& router, Manager& manager) {
   add_constant("/provider/context",
                Map{{"id", "CONTEXT"}, {"name", "provider"}, {"context", Map{}}});
 
-  // Empty lists tell Cloudify's command line that this is no cluster.
-  for (const char* path : {"/managers", "/brokers", "/db-nodes"}) {
-    router.add("GET", path, [](const Call& call) { return http::list_response(call, {}); });
+  add_constant("/idp", "local");
+  router.add("GET", "/managers",
+             [](const Call& call) { return http::list_response(call, {show_manager()}); });
+  for (const char* path : {"/brokers", "/db-nodes"}) {
+    router.add("GET", path, [](const Call& call) {
+      const Map service{{"name", "tutti"}, {"host", own_address}, {"is_external", false}};
+      return http::list_response(call, {service});
+    });
   }
-  router.add("GET", "/status", [&](const Call& call) {
-    return http::json_response(show_status(manager.store, call.options().flag("summary")));
-  });
-  router.add("GET", "/plugins", [&](const Call& call) {
-    return http::list_response(call, show_plugins(manager.registry));
-  });
+  for (const char* path : {"/status", "/cluster-status"}) {
+    router.add("GET", path, [&](const Call& call) {
+      return http::json_response(show_status(manager.store, call.options().flag("summary")));
+    });
+  }
 }
 
 }  // namespace tutti::api

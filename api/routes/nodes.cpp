@@ -11,6 +11,8 @@ namespace {
 struct ShowNode {
   Evaluator& evaluator;
   Scope scope;
+  const Deployments& deployments;
+  mutable std::map<Key, std::vector<Instance>> checked_instances;
 
   Map operator()(const NodeRecord& record, const http::Selection& selection) const {
     const DeploymentRef& deployment = record.deployment;
@@ -23,11 +25,14 @@ struct ShowNode {
     evaluator.evaluate_in(fields["properties"], deployment.key, scope);
 
     std::optional<Health> health;
-    if (selection.names({"drifted_instances", "unavailable_instances"})) {
+    if (selection.wants({"drifted_instances", "unavailable_instances"})) {
       health.emplace();
-      for (const Instance* instance :
-           evaluator.topology(deployment.key).instances_of(record.node.name)) {
-        health->count(*instance);
+      const auto [checked, is_new] = checked_instances.try_emplace(deployment.key);
+      if (is_new) {
+        checked->second = deployments.details({}, {deployment.key}, {.checked = true})[0].checked;
+      }
+      for (const Instance& instance : checked->second) {
+        if (instance.node == record.node.name) health->count(instance);
       }
     }
     fields.set("drifted_instances", health ? Value{health->drifted} : Value{});
@@ -45,7 +50,7 @@ void add_node_routes(http::Router& router, Manager& manager) {
     const Scope scope{call.options().text("_instance_context").value_or("")};
     return http::list_response(call, query,
                                manager.store.instances.list_nodes(call.caller.reach(), query),
-                               ShowNode{evaluator, scope});
+                               ShowNode{evaluator, scope, manager.store.deployments});
   });
 }
 

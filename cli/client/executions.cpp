@@ -5,9 +5,13 @@ namespace {
 
 OperationPage operations_in(const char* state, Client& client, const Value& execution,
                             std::size_t limit) {
-  const Value page = client.get("/operations", {{"execution_id", execution["id"].as_string()},
-                                                {"state", state},
-                                                {"_size", std::to_string(limit)}});
+  const Value page =
+      client.get("/operations", {{"execution_id", execution["id"].as_string()},
+                                 {"state", state},
+                                 {"_include",
+                                  "id,name,state,node_id,node_instance_id,source_id,target_id,"
+                                  "attempt,max_retries,started_at,retry_at,pending_since,message"},
+                                 {"_size", std::to_string(limit)}});
   return {page["items"].as_list(),
           static_cast<std::size_t>(page["metadata"]["pagination"]["total"].as_integer())};
 }

@@ -1,152 +1,92 @@
 #include "storage/sql/listing.hpp"
 
-#include <charconv>
-#include <deque>
 #include <limits>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "storage/sql/conditions.hpp"
 
 namespace tutti::sql {
 namespace {
 
-/// Well inside what the databases allow one statement.
-constexpr std::size_t max_arguments = 10'000;
-constexpr std::size_t max_clauses = 200;
-constexpr std::size_t max_pattern_size = 4096;
+/// What has a field's value for a row.
+std::string value_of(const Field& field) {
+  if (field.within.empty()) return field.expression;
+  if (!field.order_by.empty()) return std::string{field.order_by};
+  throw invalid(fmt::format("cannot sort by '{}', of which a row may have several", field.name));
+}
 
-Field field_named(const Listing& listing, std::string_view name) {
-  for (const Field& field : listing.fields) {
-    if (field.name == name) return field;
+/// An ORDER BY clause, and its arguments. It refers to the query.
+struct Ordering {
+  Ordering(const Listing& listing, const ListQuery& query) {
+    constexpr std::size_t most = 20;
+    if (query.sort.size() > most) throw invalid("'_sort' has too many fields");
+    for (const ListQuery::Order& order : query.sort) {
+      add(expression_for(listing, order.field), order.descending);
+    }
+    // Ties follow the last direction, so that "newest first" holds within one millisecond too.
+    const bool descending = !query.sort.empty() && query.sort.back().descending;
+    add(listing.order, descending);
   }
-  std::vector<Field> fields = listing.fields;
-  if (!listing.owned.empty()) {
-    const std::string table{listing.owned};
-    fields.push_back({"tenant_name", table + ".tenant"});
-    fields.push_back({"created_by", table + ".created_by"});
-    fields.push_back({"visibility", table + ".visibility"});
-    fields.push_back({"resource_availability", table + ".visibility"});
-    fields.push_back({"created_at", table + ".created_at", Field::Type::time});
+
+  std::string text;
+  std::vector<Argument> arguments;
+
+ private:
+  std::string expression_for(const Listing& listing, std::string_view name) {
+    constexpr std::string_view label = "label:";
+    if (name.starts_with(label) && !listing.labelled.empty()) {
+      arguments.emplace_back(name.substr(label.size()));
+      return fmt::format("(SELECT min(value) FROM {}_labels WHERE item = {} AND name = lower(?))",
+                         listing.labelled, listing.key);
+    }
+    const Field field = listing.field(name);
+    return field.order_by.empty() ? value_of(field) : std::string{field.order_by};
+  }
+
+  /// Each of the terms, which are parted by the commas outside parentheses, takes the direction.
+  void add(std::string_view terms, bool descending) {
+    const char* direction = descending ? " DESC" : "";
+    if (!text.empty()) text += ", ";
+    int depth = 0;
+    for (const char character : terms) {
+      depth += static_cast<int>(character == '(') - static_cast<int>(character == ')');
+      if (character == ',' && depth == 0) text += direction;
+      text += character;
+    }
+    text += direction;
+  }
+};
+
+}  // namespace
+
+Field Listing::field(std::string_view name) const {
+  for (const Field& own : fields) {
+    if (own.name == name) return own;
+  }
+  if (name == "_id" || name == "_name") return fields.front();
+  std::vector<Field> all = fields;
+  if (!owned.empty()) {
+    const std::string table{owned};
+    all.push_back({"tenant_name", table + ".tenant"});
+    all.push_back({"created_by", table + ".created_by"});
+    all.push_back({"visibility", table + ".visibility"});
+    all.push_back({"resource_availability", table + ".visibility"});
+    all.push_back(
+        {"private_resource", "(" + table + ".visibility = 'private')", Field::Type::boolean});
+    all.push_back({"created_at", table + ".created_at", Field::Type::time});
   }
   Strings names;
-  for (const Field& field : fields) {
-    if (field.name == name) return field;
-    names.emplace_back(field.name);
+  for (const Field& other : all) {
+    if (other.name == name) return other;
+    if (!other.name.starts_with('_') && !contains(names, other.name))
+      names.emplace_back(other.name);
   }
   throw invalid(
       fmt::format("cannot filter or sort by '{}'; the fields are {}", name, join(names, ", ")));
 }
-
-std::optional<std::int64_t> parse_integer(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
-Argument argument_for(const Field& field, const std::string& text) {
-  const auto expected = [&](std::string_view what) {
-    return invalid(fmt::format("'{}' needs {}, not '{}'", field.name, what, text));
-  };
-  switch (field.type) {
-    case Field::Type::integer:
-      if (const auto number = parse_integer(text)) return *number;
-      throw expected("an integer");
-    case Field::Type::boolean:
-      if (ascii_lower(text) == "true") return true;
-      if (ascii_lower(text) == "false") return false;
-      throw expected("true or false");
-    case Field::Type::time:
-      if (const auto time = parse_time(text)) return *time;
-      throw expected("a time such as 2024-08-12T15:16:13Z");
-    case Field::Type::text:
-    case Field::Type::pattern:
-      break;
-  }
-  return text;
-}
-
-/// A WHERE clause and its arguments.
-class Conditions {
- public:
-  void add(std::string clause, Arguments arguments = {}) {
-    clauses_.push_back(std::move(clause));
-    arguments_.insert(arguments_.end(), arguments);
-  }
-
-  void add_reach(Reach::Condition condition) {
-    reach_ = std::move(condition);
-    arguments_.insert(arguments_.end(), reach_.arguments.begin(), reach_.arguments.end());
-    add(reach_.text);
-  }
-
-  void add_filter(const Field& field, const Strings& values) {
-    if (values.empty()) return;
-    if (field.type == Field::Type::pattern) return add_patterns(field, values);
-    for (const std::string& value : values) arguments_.push_back(argument_for(field, value));
-    add(fmt::format("{} IN ({})", field.expression, join(Strings(values.size(), "?"), ", ")));
-  }
-
-  void add_range(const Field& field, const ListQuery::Range& range) {
-    if (!range.from.empty()) add(field.expression + " >= ?", {argument_for(field, range.from)});
-    if (!range.to.empty()) add(field.expression + " < ?", {argument_for(field, range.to)});
-  }
-
-  void add_search(const Field& field, std::string part) {
-    for (const char* special : {"\\", "%", "_"}) {
-      part = replace_all(part, special, std::string{"\\"} + special);
-    }
-    add_patterns(field, {"%" + part + "%"});
-  }
-
-  [[nodiscard]] std::string text() const {
-    if (clauses_.size() + patterns_.size() > max_clauses || arguments_.size() > max_arguments) {
-      throw invalid(fmt::format("a list takes at most {} conditions and {} values", max_clauses,
-                                max_arguments));
-    }
-    return clauses_.empty() ? "1 = 1" : join(clauses_, " AND ");
-  }
-
-  [[nodiscard]] const std::vector<Argument>& arguments() const { return arguments_; }
-
- private:
-  void add_patterns(const Field& field, const Strings& patterns) {
-    for (const std::string& pattern : patterns) {
-      if (pattern.size() > max_pattern_size) {
-        throw invalid(fmt::format("the text to look for in '{}' is too long", field.name));
-      }
-      arguments_.emplace_back(patterns_.emplace_back(pattern));
-    }
-    const std::string like = fmt::format("lower({}) LIKE lower(?) ESCAPE '\\'", field.expression);
-    add("(" + join(Strings(patterns.size(), like), " OR ") + ")");
-  }
-
-  Strings clauses_;
-  std::vector<Argument> arguments_;
-  // What some of the arguments refer to.
-  std::deque<std::string> patterns_;
-  Reach::Condition reach_;
-};
-
-std::string order_by(const Listing& listing, const ListQuery& query) {
-  if (query.sort.size() > max_clauses) throw invalid("too many fields to sort by");
-  Strings terms;
-  for (const ListQuery::Order& order : query.sort) {
-    const Field field = field_named(listing, order.field);
-    terms.push_back(fmt::format("{}{}", field.order_by.empty() ? field.expression : field.order_by,
-                                order.descending ? " DESC" : ""));
-  }
-  // Ties follow the last direction, so that "newest first" holds within one millisecond too.
-  const bool descending = !query.sort.empty() && query.sort.back().descending;
-  for (const std::string& term : split(listing.order, ", ")) {
-    terms.push_back(descending ? term + " DESC" : term);
-  }
-  return join(terms, ", ");
-}
-
-}  // namespace
 
 std::string Listing::select(std::string_view where) const {
   return fmt::format("SELECT {} FROM {} WHERE {}", columns, from, where);
@@ -173,36 +113,73 @@ std::vector<Key> Listing::keys(Transaction& transaction, const Reach& reach,
   return keys;
 }
 
+std::int64_t Listing::read_page(Transaction& transaction, const Reach& reach,
+                                const ListQuery& query,
+                                const Transaction::RowHandler& on_row) const {
+  const Conditions conditions{transaction, *this, reach, query};
+  const Ordering ordering{*this, query};
+  std::string where =
+      fmt::format("{} ORDER BY {} LIMIT ? OFFSET ?", conditions.text(), ordering.text);
+  std::vector<Argument> arguments = conditions.arguments();
+  arguments.insert(arguments.end(), ordering.arguments.begin(), ordering.arguments.end());
+  arguments.insert(arguments.end(),
+                   {query.size.value_or(std::numeric_limits<std::int64_t>::max()), query.offset});
+  if (!searched.empty()) {
+    where = fmt::format("{0} IN (SELECT {0} FROM {1} WHERE {2}) ORDER BY {3}", key, searched, where,
+                        ordering.text);
+    arguments.insert(arguments.end(), ordering.arguments.begin(), ordering.arguments.end());
+  }
+  std::int64_t rows = 0;
+  transaction.run(select(where), arguments, [&](Row& row) {
+    ++rows;
+    on_row(row);
+  });
+  return rows;
+}
+
+std::int64_t Listing::count(Transaction& transaction, const Reach& reach, const ListQuery& query,
+                            std::string_view aggregate) const {
+  const Conditions conditions{transaction, *this, reach, query};
+  std::int64_t total = 0;
+  transaction.run(fmt::format("SELECT {} FROM {} WHERE {}", aggregate,
+                              searched.empty() ? from : searched, conditions.text()),
+                  conditions.arguments(), [&](Row& row) { total = row.integer(); });
+  return total;
+}
+
 std::int64_t Listing::run(Transaction& transaction, const Reach& reach, const ListQuery& query,
                           const Transaction::RowHandler& on_row) const {
-  Conditions conditions;
-  if (!owned.empty()) conditions.add_reach(reach.condition(owned));
-  if (!condition.empty()) conditions.add(std::string{condition});
-  for (const auto& [name, values] : query.filters) {
-    conditions.add_filter(field_named(*this, name), values);
-  }
-  for (const ListQuery::Range& range : query.ranges) {
-    conditions.add_range(field_named(*this, range.field), range);
-  }
-  if (!query.search.empty()) conditions.add_search(fields.front(), query.search);
+  const std::int64_t rows = read_page(transaction, reach, query, on_row);
+  const bool saw_the_end = rows != query.size && (rows > 0 || query.offset == 0);
+  return saw_the_end ? query.offset + rows : count(transaction, reach, query);
+}
 
-  const std::string where = conditions.text();
-  const std::int64_t size = query.size.value_or(std::numeric_limits<std::int64_t>::max());
-  std::vector<Argument> arguments = conditions.arguments();
-  arguments.insert(arguments.end(), {size, query.offset});
-  std::int64_t count = 0;
-  transaction.run(
-      fmt::format("{} ORDER BY {} LIMIT ? OFFSET ?", select(where), order_by(*this, query)),
-      arguments, [&](Row& row) {
-        ++count;
-        on_row(row);
-      });
-
-  const bool saw_the_end = count < size && (count > 0 || query.offset == 0);
-  if (saw_the_end) return query.offset + count;
-  transaction.run(fmt::format("SELECT count(*) FROM {} WHERE {}", from, where),
-                  conditions.arguments(), [&](Row& row) { count = row.integer(); });
-  return count;
+Tallies Listing::tally(Database& database, const Reach& reach, const ListQuery& query,
+                       const Strings& names) const {
+  Strings values;
+  Strings positions;
+  std::vector<bool> is_number;
+  for (const std::string& name : names) {
+    values.push_back(value_of(field(name)));
+    positions.push_back(std::to_string(values.size()));
+    is_number.push_back(field(name).type == Field::Type::integer);
+  }
+  Tallies tallies;
+  database.read([&](Transaction& transaction) {
+    const Conditions conditions{transaction, *this, reach, query};
+    transaction.run(fmt::format("SELECT {0}, count(*) FROM {1} WHERE {2} GROUP BY {3} ORDER BY {3}",
+                                join(values, ", "), searched.empty() ? from : searched,
+                                conditions.text(), join(positions, ", ")),
+                    conditions.arguments(), [&](Row& row) {
+                      Tally& counted = tallies.emplace_back();
+                      for (const bool number : is_number) {
+                        counted.values.push_back(number ? Value{row.optional_integer()}
+                                                        : Value{row.optional_text()});
+                      }
+                      counted.count = row.integer();
+                    });
+  });
+  return tallies;
 }
 
 }  // namespace tutti::sql

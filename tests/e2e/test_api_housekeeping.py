@@ -72,3 +72,21 @@ def test_old_executions_and_events_are_deleted(daemon, blueprint):
     assert daemon.delete("/events", deployment_id="a", type="cloudify_event")["items"] == [count]
     assert daemon.items("/events", deployment_id="a") == []
     assert daemon.items("/events", deployment_id="b") != []
+
+
+def test_validating_can_give_the_warnings(daemon, blueprint):
+    text = "node_templates: {a: {type: cloudify.nodes.Root, interfaces: {x: {y: agent.no.task}}}}"
+    verdict = daemon.put("/blueprints/a/validate", pack(blueprint(text).parent), diagnostics=True)
+    assert [(d["severity"], "no.task" in d["message"]) for d in verdict["diagnostics"]] == [
+        ("warning", True)
+    ]
+
+
+def test_an_icon_is_kept_and_never_served_as_a_page(daemon, blueprint):
+    daemon.upload("a", blueprint(EMPTY))
+    for image, kind in [(b"\x89PNG\r\n\x1a\n", "image/png"), (b"<svg/>", "application/octet-stream")]:
+        daemon.patch("/blueprints/a/icon", image)
+        reply = daemon.request("GET", "/blueprints/a/icon")
+        assert (reply.body, reply.headers["content-type"]) == (image, kind)
+    daemon.patch("/blueprints/a/icon")
+    daemon.get("/blueprints/a/icon", expect=404)

@@ -27,6 +27,13 @@ bool matches_pattern(const std::string& name, const Value& pattern) {
          (pattern["equals_to"].is_null() || name == python_str(pattern["equals_to"]));
 }
 
+bool passes_filter(const Store& store, const Reach& reach, const std::string& type,
+                   const std::string& id, const Value& filter) {
+  const ListQuery query{.filters = {{"id", {id}}}, .size = 0, .filter_ids = {python_str(filter)}};
+  if (type == "blueprint_id") return store.blueprints.list(reach, query).total > 0;
+  return type != "deployment_id" || store.deployments.list(reach, query).total > 0;
+}
+
 bool meets(const ManagedObject& object, const std::string& tenant, const Constraint& constraint) {
   if (constraint.name == "name_pattern") return matches_pattern(object.name, constraint.argument);
   if (constraint.name == "tenants") return contains(constraint.argument.as_strings(), tenant);
@@ -63,8 +70,12 @@ Plan bind_in_tenant(const Store& store, const Reach& reach, Plan plan, const Map
     const std::string& type = input.type == "list" ? input.item_type : input.type;
     const auto object = find_object(store, reach, type, python_str(name));
     return object &&
-           std::all_of(input.constraints.begin(), input.constraints.end(),
-                       [&](const Constraint& one) { return meets(*object, reach.tenant, one); });
+           std::all_of(
+               input.constraints.begin(), input.constraints.end(), [&](const Constraint& one) {
+                 return one.name == "filter_id"
+                            ? passes_filter(store, reach, type, python_str(name), one.argument)
+                            : meets(*object, reach.tenant, one);
+               });
   };
   return bind_inputs(std::move(plan), inputs, options);
 }

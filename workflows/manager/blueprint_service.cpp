@@ -7,6 +7,7 @@
 #include "core/digest.hpp"
 #include "engine/archive/archive.hpp"
 #include "engine/archive/rules.hpp"
+#include "workflows/fleet/plugin_imports.hpp"
 #include "workflows/manager/names.hpp"
 #include "workflows/manager/parse_options.hpp"
 
@@ -34,6 +35,7 @@ struct BlueprintService::Unpacked {
   std::string main_file;
   Plan plan;
   Diagnostics warnings;
+  std::vector<Key> plugins;
 };
 
 BlueprintService::Unpacked BlueprintService::read(const Caller& caller,
@@ -49,19 +51,26 @@ BlueprintService::Unpacked BlueprintService::read(const Caller& caller,
 
   ParseOptions options = parse_options(imports_, registry_, folders_.imports());
   options.root = root;
+  options.packaged = request.main_file.empty();
   options.find_blueprint = [&](const std::string& id) -> std::optional<Path> {
     const auto imported = store_.blueprints.find(caller.usable(), id);
     if (!imported) return std::nullopt;
     return folders_.blueprint(*imported) / imported->main_file;
   };
+  PluginImports plugins{store_, caller.usable(), main_file};
+  options.find_plugin = [&](const std::string& import) { return plugins.find(import); };
   ParseResult parsed = parse_blueprint(main_file, options);
   if (!parsed.plan) throw Rejection{std::move(parsed.diagnostics), invalid_blueprint};
-  return {std::move(folder), *type, main_file.lexically_relative(root).string(),
-          std::move(*parsed.plan), std::move(parsed.diagnostics)};
+  return {std::move(folder),
+          *type,
+          main_file.lexically_relative(root).string(),
+          std::move(*parsed.plan),
+          std::move(parsed.diagnostics),
+          plugins.used()};
 }
 
-void BlueprintService::validate(const Caller& caller, const UploadRequest& request) const {
-  static_cast<void>(read(caller, request));
+Diagnostics BlueprintService::validate(const Caller& caller, const UploadRequest& request) const {
+  return read(caller, request).warnings;
 }
 
 UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadRequest& request) {
@@ -70,7 +79,7 @@ UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadReq
   if (store_.blueprints.find(caller.tenant, request.id)) {
     throw conflict(fmt::format("blueprint '{}' already exists", request.id));
   }
-  auto [folder, type, main_file, plan, warnings] = read(caller, request);
+  auto [folder, type, main_file, plan, warnings, plugins] = read(caller, request);
   List labels = label_items(plan.blueprint_labels);
   labels.insert(labels.end(), request.labels.begin(), request.labels.end());
   blueprint.labels = read_labels(labels, blueprint.ownership);
@@ -78,7 +87,7 @@ UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadReq
   blueprint.description = plan.description;
   blueprint.archive_type = type;
   blueprint.digest = sha256_hex(request.archive);
-  blueprint = store_.blueprints.add(std::move(blueprint), plan, request.archive);
+  blueprint = store_.blueprints.add(std::move(blueprint), plan, request.archive, plugins);
   folders_.keep(folder, blueprint);
   return {std::move(blueprint), std::move(warnings)};
 }

@@ -35,8 +35,8 @@ class BlueprintService {
   /// Throws Rejection for a blueprint with errors, of which nothing is then kept.
   UploadedBlueprint upload(const Caller& caller, const UploadRequest& request);
 
-  /// Judges a blueprint as upload does, and keeps nothing.
-  void validate(const Caller& caller, const UploadRequest& request) const;
+  /// Judges a blueprint as upload does, and keeps nothing. Returns the warnings.
+  [[nodiscard]] Diagnostics validate(const Caller& caller, const UploadRequest& request) const;
 
   /// The archive at a URL, if the settings let us go there.
   [[nodiscard]] std::string download(const std::string& url, std::stop_token stop = {}) const;

@@ -1,5 +1,6 @@
 #include "workflows/manager/deployment_service.hpp"
 
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "core/text.hpp"
 #include "engine/deploy/expand.hpp"
 #include "engine/functions/evaluate.hpp"
+#include "workflows/fleet/schedule_service.hpp"
 #include "workflows/manager/binding.hpp"
 #include "workflows/manager/dependencies.hpp"
 #include "workflows/manager/family.hpp"
@@ -34,31 +36,6 @@ Value evaluate_at_creation(Store& store, const DeploymentRecord& deployment,
   }
 }
 
-DeploymentRecord parent_named(const Store& store, const DeploymentRecord& child,
-                              const std::string& id) {
-  std::optional<DeploymentRecord> parent = store.deployments.find(
-      Caller::acting_as(store.accounts, child.ownership.created_by, child.ownership.tenant).reach(),
-      id);
-  if (!parent) {
-    throw Error{Error::Kind::not_found, not_found("parent deployment", id).what(),
-                "deployment_parent_not_found_error"};
-  }
-  return std::move(*parent);
-}
-
-std::vector<Use> uses_of(Store& store, const DeploymentRecord& deployment,
-                         const Topology& topology) {
-  std::vector<Use> uses;
-  for (const std::string& parent : label_values(deployment.labels, parent_label)) {
-    parent_named(store, deployment, parent);
-    uses.push_back({parent, use_reason::parent_label});
-  }
-  for (const std::string& provider : capability_providers(store, deployment, topology)) {
-    uses.push_back({provider, use_reason::capability});
-  }
-  return uses;
-}
-
 Map evaluate_section(Store& store, const DeploymentRecord& deployment,
                      OrderedMap<Output> Plan::*section) {
   const Topology topology = store.deployments.topology(deployment.key);
@@ -72,26 +49,56 @@ Map evaluate_section(Store& store, const DeploymentRecord& deployment,
 }
 
 /// Whatever would refuse one of the deletions, so that a refused request deletes nothing.
-void check_removal(const Store& store, const Family& family, bool force) {
-  constexpr const char* code = "dependent_exists_error";
-  const DeploymentRecord& head = family.members().front().deployment;
-  family.require_idle("delete", code);
-  if (force) return;
-  family.require_no_outside_users("delete");
-  for (const Family::Member& member : family.members()) {
-    for (const auto& [state, count] : store.instances.count_by_state(member.deployment.key)) {
+void check_removal(Store& store, const std::map<Key, DeploymentRecord>& going, bool force) {
+  OrderedMap<bool> ids;
+  for (const auto& [key, deployment] : going) ids.set(deployment.id, true);
+  for (const auto& [key, deployment] : going) {
+    const auto refusal = [&id = deployment.id](const std::string& why) {
+      return invalid(fmt::format("cannot delete deployment '{}': {}", id, why),
+                     "dependent_exists_error");
+    };
+    const ListQuery unfinished{.filters = {{"deployment_id", {deployment.id}},
+                                           {"status",
+                                            {"queued", "pending", "started", "cancelling",
+                                             "force_cancelling", "kill_cancelling"}}},
+                               .size = 1};
+    for (const ExecutionRecord& busy :
+         store.executions.list(deployment.ownership.tenant, unfinished).items) {
+      throw refusal(fmt::format("it is busy with '{}' (execution {}); wait for that, or cancel it",
+                                busy.workflow, busy.id));
+    }
+    if (force) continue;
+    for (const std::string& user : dependents(store, deployment, key)) {
+      if (!ids.contains(user)) throw refusal(fmt::format("it is used by '{}'", user));
+    }
+    for (const auto& [state, count] : store.instances.count_by_state(key)) {
       if (state == "uninitialized" || state == "deleted") continue;
-      throw invalid(fmt::format("cannot delete deployment '{}': '{}' still has an instance that is "
-                                "{}; uninstall it first",
-                                head.id, member.deployment.id, state),
-                    code);
+      throw refusal(fmt::format("it still has an instance that is {}; uninstall it first", state));
     }
   }
 }
 
 }  // namespace
 
-DeploymentRecord DeploymentService::create(const Caller& caller, const CreateRequest& request) {
+void require_parent(const Store& store, const Caller& caller, const std::string& id) {
+  if (!store.deployments.find(caller.reach(), id)) throw missing_parent(id);
+}
+
+List declared_labels(Store& store, const DeploymentRecord& deployment, const Topology& topology) {
+  return evaluate_at_creation(store, deployment, topology, label_items(topology.plan().labels))
+      .as_list();
+}
+
+struct DeploymentService::Prepared {
+  DeploymentRecord deployment;
+  Topology topology;
+  std::vector<Use> uses;
+  Strings groups;
+  std::vector<ScheduleRecord> schedules;
+};
+
+DeploymentService::Prepared DeploymentService::prepare(const Caller& caller,
+                                                       const CreateRequest& request) const {
   check_id("deployment id", request.id);
   DeploymentRecord deployment{.id = request.id,
                               .ownership = caller.ownership(request.visibility),
@@ -103,50 +110,88 @@ DeploymentRecord DeploymentService::create(const Caller& caller, const CreateReq
     throw conflict(fmt::format("deployment '{}' already exists", request.id));
   }
   deployment.description = blueprint.description;
+  if (!request.site_name.empty()) {
+    deployment.site = store_.sites.get(caller.usable(), request.site_name).key;
+  }
 
   Plan plan = bind_in_tenant(store_, caller.usable(), store_.blueprints.plan(blueprint.key),
                              request.inputs, request.runtime_only_evaluation);
   std::vector<Instance> instances = expand(plan);
-  const Topology topology{std::move(plan), std::move(instances)};
+  Topology topology{std::move(plan), std::move(instances)};
 
-  List labels =
-      evaluate_at_creation(store_, deployment, topology, label_items(topology.plan().labels))
-          .as_list();
+  List labels = declared_labels(store_, deployment, topology);
   labels.insert(labels.end(), request.labels.begin(), request.labels.end());
   deployment.labels = read_labels(labels, deployment.ownership);
+  for (const std::string& parent : label_values(deployment.labels, parent_label)) {
+    require_parent(store_, caller, parent);
+  }
 
-  const Value& declared_name = topology.plan().deployment_settings.get("display_name");
+  const Map& settings = topology.plan().deployment_settings;
+  const Value& declared_name = settings.get("display_name");
   if (!request.display_name && !declared_name.is_null()) {
     deployment.display_name =
         python_str(evaluate_at_creation(store_, deployment, topology, declared_name));
   }
   check_display_text("'display_name'", deployment.display_name);
-  return store_.deployments.add(deployment, topology, uses_of(store_, deployment, topology));
+
+  Strings groups;
+  if (const Value& declared = settings.get("default_groups"); declared.truthy()) {
+    const Value ids = evaluate_at_creation(store_, deployment, topology, declared);
+    for (const Value& id : ids.as_list()) {
+      check_id("in 'default_groups', the id", groups.emplace_back(python_str(id)));
+    }
+  }
+  std::vector<Use> uses;
+  for (const std::string& provider : capability_providers(store_, deployment, topology)) {
+    uses.push_back({provider, use_reason::capability});
+  }
+  std::vector<ScheduleRecord> schedules = declared_schedules(topology.plan(), deployment.ownership);
+  return {std::move(deployment), std::move(topology), std::move(uses), std::move(groups),
+          std::move(schedules)};
 }
 
-void DeploymentService::save_details(const DeploymentRecord& deployment) {
+void DeploymentService::check(const Caller& caller, const CreateRequest& request) const {
+  static_cast<void>(prepare(caller, request));
+}
+
+DeploymentRecord DeploymentService::create(const Caller& caller, const CreateRequest& request) {
+  const Prepared made = prepare(caller, request);
+  DeploymentRecord deployment = store_.deployments.add(
+      made.deployment, made.topology, made.uses, {request.group, made.groups, &made.schedules});
+  if (!made.schedules.empty()) dispatcher_.attend_to_schedules();
+  return deployment;
+}
+
+void DeploymentService::save_details(const Caller& caller, const DeploymentRecord& deployment) {
   check_display_text("'display_name'", deployment.display_name);
   const Strings before = label_values(store_.deployments.get(deployment.key).labels, parent_label);
-  const Strings parents = label_values(deployment.labels, parent_label);
-  for (const std::string& id : parents) {
-    // That order is what keeps a family free of cycles.
-    if (contains(before, id) || parent_named(store_, deployment, id).key < deployment.key) continue;
-    throw invalid(fmt::format("'{}' cannot be the parent of '{}': a parent must be the older", id,
-                              deployment.id));
+  for (const std::string& id : label_values(deployment.labels, parent_label)) {
+    if (!contains(before, id)) require_parent(store_, caller, id);
   }
-  store_.deployments.save_details(deployment, use_reason::parent_label, parents);
+  store_.deployments.save_details(deployment);
+}
+
+void DeploymentService::remove_together(const std::vector<DeploymentRecord>& deployments,
+                                        RemoveOptions options) {
+  std::map<Key, DeploymentRecord> going;
+  for (const DeploymentRecord& deployment : deployments) {
+    if (options.recursive && !going.contains(deployment.key)) {
+      const Family family{store_, deployment, deployment.key};
+      for (const Family::Member& member : family.members()) {
+        going.emplace(member.deployment.key, member.deployment);
+      }
+    }
+    going.emplace(deployment.key, deployment);
+  }
+  check_removal(store_, going, options.force);
+  // Forced, since they use each other. Children go first, so that a repeat finds what is left.
+  for (; !going.empty(); going.erase(std::prev(going.end()))) {
+    remove(going.rbegin()->second, {.force = true});
+  }
 }
 
 void DeploymentService::remove(const DeploymentRecord& deployment, RemoveOptions options) {
-  if (options.recursive) {
-    const Family family{store_, deployment, deployment.key};
-    check_removal(store_, family, options.force);
-    // Forced, since they use each other. Children go first, so that a repeat finds what is left.
-    for (std::size_t left = family.members().size(); left > 0; --left) {
-      remove(family.members()[left - 1].deployment, {.force = true});
-    }
-    return;
-  }
+  if (options.recursive) return remove_together({deployment}, options);
   if (!options.force) forget_outdated_uses(store_, deployment);
   const Key latest = store_.executions.get(deployment.ownership.tenant, deployment.latest.id).key;
   store_.deployments.remove(deployment, options.force);

@@ -27,15 +27,22 @@ Dispatcher::Dispatcher(const ManagerSettings& settings, Store& store, const Fold
   options.work_folder = [&folders](Key deployment) { return folders.work(deployment); };
   options.on_host_deleted = settings.on_host_deleted;
   options.on_end = [this](Key) { wake_waiters(); };
+  options.on_ring = [this] { alarm_.wake(); };
   scheduler_.emplace(data_folder_, is_daemon ? "tutti serve" : "a tutti command", store, registry,
                      std::move(options));
 }
 
+void Dispatcher::keep_time_for(Alarm::Work run_due) {
+  run_due_ = std::move(run_due);
+}
+
 void Dispatcher::start() {
   if (scheduler_) scheduler_->start();
+  if (run_due_) alarm_.start(run_due_);
 }
 
 void Dispatcher::stop(Duration grace) {
+  alarm_.stop();
   if (scheduler_) scheduler_->stop(grace);
   {
     const std::lock_guard lock{mutex_};
@@ -56,6 +63,14 @@ void Dispatcher::attend(Key execution) {
     SchedulerRole::ring(data_folder_);
   }
   wake_waiters();  // a cancel can end an execution that the scheduler never saw
+}
+
+void Dispatcher::attend_to_schedules() {
+  if (scheduler_) {
+    alarm_.wake();
+  } else {
+    SchedulerRole::ring(data_folder_);
+  }
 }
 
 ExecutionRecord Dispatcher::wait_for_end(Key execution, Duration patience) {

@@ -7,6 +7,7 @@
 
 #include "plugins/sdk/registry.hpp"
 #include "storage/store.hpp"
+#include "workflows/manager/alarm.hpp"
 #include "workflows/manager/folders.hpp"
 #include "workflows/manager/settings.hpp"
 #include "workflows/scheduler/service.hpp"
@@ -20,6 +21,9 @@ class Dispatcher {
   Dispatcher(const ManagerSettings& settings, Store& store, const Folders& folders,
              const Registry& registry);
 
+  /// Once started, a daemon calls `run_due` at the times that it returns.
+  void keep_time_for(Alarm::Work run_due);
+
   void start();
   void stop(Duration grace);
 
@@ -28,6 +32,8 @@ class Dispatcher {
 
   /// The execution has changed in the store.
   void attend(Key execution);
+  /// The same for a schedule.
+  void attend_to_schedules();
 
   /// The execution as soon as it has ended; else as it is after `patience`, or once we stop.
   [[nodiscard]] ExecutionRecord wait_for_end(Key execution, Duration patience);
@@ -43,6 +49,8 @@ class Dispatcher {
   bool stopped_ = false;
   std::condition_variable woken_;
 
+  Alarm::Work run_due_;
+  Alarm alarm_;
   std::optional<SchedulerService> scheduler_;
 };
 

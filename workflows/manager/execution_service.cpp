@@ -63,6 +63,20 @@ bool uninstalls(const ExecutionRecord& execution) {
          (task.ends_with(".rollback") && Arguments{execution.parameters}.flag("full_rollback"));
 }
 
+Submission submission_of(const Caller& caller, const DeploymentRecord& deployment,
+                         ExecutionRecord execution, const RunOptions& options) {
+  execution.id = options.id;
+  execution.ownership = caller.ownership();
+  execution.ownership.visibility = deployment.ownership.visibility;
+  execution.deployment = deployment.key;
+  execution.deployment_id = deployment.id;
+  execution.deployment_display_name = deployment.display_name;
+  execution.blueprint_id = deployment.blueprint_id;
+  execution.settings = options.settings;
+  execution.parent = options.parent;
+  return {std::move(execution), options.when_busy, {}, caller.ignores_maintenance};
+}
+
 ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
                                    const ManagerSettings& settings)
     : store_{store},
@@ -76,6 +90,10 @@ ExecutionService::ExecutionService(Store& store, Dispatcher& dispatcher,
 }
 
 ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest& request) {
+  return submit(prepare(caller, request));
+}
+
+Submission ExecutionService::prepare(const Caller& caller, const StartRequest& request) const {
   const DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
   const Plan plan = store_.deployments.outline(deployment.key);
   const Workflow workflow = builtin::with_session_parameters(runnable_workflow(plan, request));
@@ -98,25 +116,14 @@ ExecutionRecord ExecutionService::start(const Caller& caller, const StartRequest
     check_uninstall(store_, deployment, owner(deployment, request.run.parent), execution,
                     request.run);
   }
-  return submit(caller, deployment, std::move(execution), request.run);
+  return submission_of(caller, deployment, std::move(execution), request.run);
 }
 
-ExecutionRecord ExecutionService::submit(const Caller& caller, const DeploymentRecord& deployment,
-                                         ExecutionRecord execution, const RunOptions& options,
-                                         const Value& memo) {
+ExecutionRecord ExecutionService::submit(const Submission& submission) {
   dispatcher_.require_scheduler();
-  execution.id = options.id;
-  execution.ownership = caller.ownership();
-  execution.ownership.visibility = deployment.ownership.visibility;
-  execution.deployment = deployment.key;
-  execution.deployment_id = deployment.id;
-  execution.deployment_display_name = deployment.display_name;
-  execution.blueprint_id = deployment.blueprint_id;
-  execution.settings = options.settings;
-  execution.parent = options.parent;
-  execution =
-      store_.executions.submit(execution, options.when_busy, memo, caller.ignores_maintenance);
+  ExecutionRecord execution = store_.executions.submit(submission);
   dispatcher_.attend(execution.key);
+  if (submission.additions) dispatcher_.attend_to_schedules();
   return execution;
 }
 

@@ -35,6 +35,10 @@ struct StartRequest {
 /// Whether it is refused while others use its deployment, or one of its components.
 [[nodiscard]] bool uninstalls(const ExecutionRecord& execution);
 
+/// For an execution whose workflow and parameters have been checked.
+[[nodiscard]] Submission submission_of(const Caller& caller, const DeploymentRecord& deployment,
+                                       ExecutionRecord execution, const RunOptions& options);
+
 class ExecutionService {
  public:
   ExecutionService(Store& store, Dispatcher& dispatcher, const ManagerSettings& settings);
@@ -44,10 +48,10 @@ class ExecutionService {
   /// Returns once the execution is stored. Whatever would keep it from running is an Error.
   ExecutionRecord start(const Caller& caller, const StartRequest& request);
 
-  /// Stores an execution whose workflow and parameters have been checked, and has it run.
-  ExecutionRecord submit(const Caller& caller, const DeploymentRecord& deployment,
-                         ExecutionRecord execution, const RunOptions& options,
-                         const Value& memo = {});
+  /// The first half of start, which stores nothing.
+  [[nodiscard]] Submission prepare(const Caller& caller, const StartRequest& request) const;
+  /// The second half: stores it, and has it run.
+  ExecutionRecord submit(const Submission& submission);
 
   void cancel(Key execution, CancelMode mode);
   /// Also takes up an execution whose scheduler has died.

@@ -24,8 +24,13 @@ Manager::Manager(ManagerSettings chosen_settings, Registry plugins)
       blueprints{store, folders, registry, settings.imports},
       deployments{store, folders, dispatcher},
       executions{store, dispatcher, settings},
-      updates{store, registry, executions} {
+      updates{store, registry, executions},
+      groups{store, dispatcher, deployments},
+      schedules{store, dispatcher, executions} {
   registry.add(composition_plugin(*this));
+  if (settings.role == ManagerSettings::Role::daemon) {
+    dispatcher.keep_time_for([this](Time now) { return schedules.run_due(now); });
+  }
   if (settings.role == ManagerSettings::Role::embedded) dispatcher.start();
 }
 

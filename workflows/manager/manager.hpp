@@ -3,6 +3,8 @@
 #include "core/time.hpp"
 #include "plugins/sdk/registry.hpp"
 #include "storage/store.hpp"
+#include "workflows/fleet/group_service.hpp"
+#include "workflows/fleet/schedule_service.hpp"
 #include "workflows/manager/blueprint_service.hpp"
 #include "workflows/manager/deployment_service.hpp"
 #include "workflows/manager/dispatcher.hpp"
@@ -37,6 +39,8 @@ class Manager {
   DeploymentService deployments;
   ExecutionService executions;
   UpdateService updates;
+  GroupService groups;
+  ScheduleService schedules;
 };
 
 }  // namespace tutti

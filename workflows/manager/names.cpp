@@ -25,17 +25,21 @@ std::pair<std::string, Value> read_label(const Value& item) {
 }
 
 void check_label_key(const std::string& key) {
-  static const Strings system_keys{"csys-obj-name",      "csys-obj-type",     "csys-obj-parent",
-                                   "csys-env-type",      "csys-environment",  "csys-consumer-id",
-                                   "csys-location-name", "csys-location-lat", "csys-location-long",
-                                   "csys-wrcp-services", "csys-wrcp-group-id"};
   check_id("label key", key);
-  if (key.starts_with("csys-") && !contains(system_keys, key)) {
+  if (key.starts_with("csys-") && !contains(reserved_label_keys(), key)) {
     throw invalid(fmt::format("label key '{}' has the reserved prefix csys-", key));
   }
 }
 
 }  // namespace
+
+const Strings& reserved_label_keys() {
+  static const Strings keys{"csys-obj-name",      "csys-obj-type",     "csys-obj-parent",
+                            "csys-env-type",      "csys-environment",  "csys-consumer-id",
+                            "csys-location-name", "csys-location-lat", "csys-location-long",
+                            "csys-wrcp-services", "csys-wrcp-group-id"};
+  return keys;
+}
 
 void check_id(std::string_view what, std::string_view id) {
   const std::string allowed = std::string{lower_alphanumerics} + "-_.~";

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/value.hpp"
-#include "storage/common.hpp"
+#include "storage/deployments.hpp"
 
 // The rules for what users name. Each check throws an Error that says which one is broken.
 
@@ -16,8 +16,7 @@ void check_id(std::string_view what, std::string_view id);
 /// Not empty, at most 256 bytes, and without control characters.
 void check_display_text(std::string_view what, std::string_view text);
 
-/// The label by which a deployment names the one that it belongs to.
-inline constexpr std::string_view parent_label = "csys-obj-parent";
+[[nodiscard]] const Strings& reserved_label_keys();
 
 /// Reads items of the form {KEY: VALUE} or {key: KEY, value: VALUE}. Repeats are dropped.
 [[nodiscard]] std::vector<Label> read_labels(const List& items, const Ownership& ownership);

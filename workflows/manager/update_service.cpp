@@ -6,8 +6,12 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "workflows/fleet/schedule_service.hpp"
 #include "workflows/manager/binding.hpp"
 #include "workflows/manager/dependencies.hpp"
+#include "workflows/manager/deployment_service.hpp"
+#include "workflows/manager/names.hpp"
 
 namespace tutti {
 namespace {
@@ -20,15 +24,18 @@ Value encode_report(const UpdateReport& report) {
              {"new_blueprint_id", report.new_blueprint_id},
              {"old_inputs", report.old_inputs},
              {"new_inputs", report.new_inputs},
-             {"steps", report.changes.steps}};
+             {"steps", report.changes.steps},
+             {"new_labels", report.new_labels},
+             {"new_schedules", report.new_schedules},
+             {"dropped_schedules", report.dropped_schedules}};
 }
 
 UpdateReport decode_report(const Value& value) {
-  return {value["old_blueprint_id"].as_string(),
-          value["new_blueprint_id"].as_string(),
-          value["old_inputs"].as_map(),
-          value["new_inputs"].as_map(),
-          {.steps = value["steps"].as_list()}};
+  const auto list = [&](const char* key) { return value[key].truthy() ? value[key] : List{}; };
+  return {value["old_blueprint_id"].as_string(), value["new_blueprint_id"].as_string(),
+          value["old_inputs"].as_map(),          value["new_inputs"].as_map(),
+          {.steps = value["steps"].as_list()},   list("new_labels").as_list(),
+          list("new_schedules").as_list(),       list("dropped_schedules").as_strings()};
 }
 
 Map merged_inputs(const Plan& current, const Plan& target, const Map& given) {
@@ -49,17 +56,47 @@ void require_executors(const UpdatePreview& changes, const Registry& registry) {
   }
 }
 
+/// Labels are only added. A schedule is replaced if its declaration has changed.
+Additions additions_of(Store& store, const Caller& caller, const DeploymentRecord& deployment,
+                       const Plan& current, const Topology& target, UpdateReport& report) {
+  Additions additions;
+  for (Label& label : read_labels(declared_labels(store, deployment, target), caller.ownership())) {
+    if (contains(label_values(deployment.labels, label.key), label.value)) continue;
+    if (label.key == parent_label) require_parent(store, caller, label.value);
+    report.new_labels.emplace_back(Map{{"key", label.key}, {"value", label.value}});
+    additions.labels.push_back(std::move(label));
+  }
+
+  const Value& before = current.deployment_settings.get("default_schedules");
+  const Value& after = target.plan().deployment_settings.get("default_schedules");
+  for (const std::string& id : before.is_map() ? before.as_map().keys() : Strings{}) {
+    if (after[id] != before[id]) report.dropped_schedules.push_back(id);
+  }
+  additions.dropped_schedules = report.dropped_schedules;
+  Plan changed{.workflows = target.plan().workflows};
+  Map declared = after.is_map() ? after.as_map() : Map{};
+  declared.erase_if([&](const Map::Entry& entry) { return entry.second == before[entry.first]; });
+  changed.deployment_settings.set("default_schedules", declared);
+  additions.schedules = declared_schedules(changed, caller.ownership());
+  for (auto& [id, schedule] : declared) {
+    schedule.as_map().set("id", id);
+    report.new_schedules.push_back(std::move(schedule));
+  }
+  return additions;
+}
+
 }  // namespace
 
 struct UpdateService::Prepared {
   DeploymentRecord deployment;
   Topology current;
-  Plan target;
+  Topology target;  ///< Without instances.
   UpdateReport report;
+  Additions additions;
 };
 
-UpdateService::Prepared UpdateService::prepare(const Caller& caller,
-                                               const UpdateRequest& request) const {
+UpdateService::Prepared UpdateService::work_out(const Caller& caller,
+                                                const UpdateRequest& request) const {
   DeploymentRecord deployment = store_.deployments.get(caller.reach(), request.deployment_id);
   const std::string blueprint_id = request.blueprint_id.value_or(deployment.blueprint_id);
   // Whoever may update a deployment may keep it on its blueprint, even a private one.
@@ -76,37 +113,47 @@ UpdateService::Prepared UpdateService::prepare(const Caller& caller,
   UpdateReport report{deployment.blueprint_id, blueprint.id, current.plan().input_values,
                       target.input_values, preview_update(current, target, request.parameters)};
   require_executors(report.changes, registry_);
-  return {std::move(deployment), std::move(current), std::move(target), std::move(report)};
+  Topology next{std::move(target), {}};
+  Additions additions = additions_of(store_, caller, deployment, current.plan(), next, report);
+  return {std::move(deployment), std::move(current), std::move(next), std::move(report),
+          std::move(additions)};
 }
 
 UpdateReport UpdateService::preview(const Caller& caller, const UpdateRequest& request) const {
-  return prepare(caller, request).report;
+  return work_out(caller, request).report;
 }
 
 ExecutionRecord UpdateService::start(const Caller& caller, const UpdateRequest& request) {
-  Prepared update = prepare(caller, request);
+  return executions_.submit(prepare(caller, request));
+}
+
+Submission UpdateService::prepare(const Caller& caller, const UpdateRequest& request) {
+  Prepared update = work_out(caller, request);
   const DeploymentRecord& deployment = update.deployment;
   if (!request.run.ignore_dependents) {
     require_no_dependents(store_, deployment, executions_.owner(deployment, request.run.parent),
                           "update");
   }
-  Value memo =
-      update_memo(update.target, update.report.old_blueprint_id, update.report.new_blueprint_id);
+  Value memo = update_memo(update.target.plan(), update.report.old_blueprint_id,
+                           update.report.new_blueprint_id);
   memo.as_map().set(report_key, encode_report(update.report));
 
   // While it runs, the deployment may need what either plan does.
   const Strings before = capability_providers(store_, deployment, update.current);
-  const Strings after = capability_providers(store_, deployment, {std::move(update.target), {}});
+  const Strings after = capability_providers(store_, deployment, update.target);
   if (before != after) {
     std::set<std::string> both{before.begin(), before.end()};
     both.insert(after.begin(), after.end());
     store_.deployments.set_uses(deployment.key, use_reason::capability, {both.begin(), both.end()});
   }
-  return executions_.submit(caller, deployment,
-                            {.workflow = "update",
-                             .workflow_task = std::string{update_task},
-                             .parameters = request.parameters},
-                            request.run, memo);
+  Submission submission = submission_of(caller, deployment,
+                                        {.workflow = "update",
+                                         .workflow_task = std::string{update_task},
+                                         .parameters = request.parameters},
+                                        request.run);
+  submission.memo = std::move(memo);
+  submission.additions = std::make_shared<Additions>(std::move(update.additions));
+  return submission;
 }
 
 UpdateReport UpdateService::report(const ExecutionRecord& update) const {

@@ -27,6 +27,11 @@ struct UpdateReport {
   Map old_inputs;
   Map new_inputs;
   UpdatePreview changes;  ///< Once it is stored, only the steps.
+
+  // What the new blueprint declares beside its topology.
+  List new_labels;     ///< Each is {key, value}.
+  List new_schedules;  ///< Each as it is written, with its `id`.
+  Strings dropped_schedules;
 };
 
 class UpdateService {
@@ -39,11 +44,13 @@ class UpdateService {
 
   /// An update is an execution of the workflow `update`.
   ExecutionRecord start(const Caller& caller, const UpdateRequest& request);
+  /// The first half of start. The deployment already counts as using what the new plan does.
+  [[nodiscard]] Submission prepare(const Caller& caller, const UpdateRequest& request);
   [[nodiscard]] UpdateReport report(const ExecutionRecord& update) const;
 
  private:
   struct Prepared;
-  [[nodiscard]] Prepared prepare(const Caller& caller, const UpdateRequest& request) const;
+  [[nodiscard]] Prepared work_out(const Caller& caller, const UpdateRequest& request) const;
 
   Store& store_;
   const Registry& registry_;

@@ -33,6 +33,9 @@ struct SchedulerOptions {
   /// Optional. Called on the scheduler's thread once an execution's end is stored, and again
   /// if operations outlast that. It must not block.
   std::function<void(Key execution)> on_end;
+
+  /// Optional. Called when another process says that it has changed the store.
+  std::function<void()> on_ring;
 };
 
 }  // namespace tutti

@@ -75,6 +75,7 @@ class SchedulerService::Loop {
     const std::stop_callback wake{stop, [this] { role_.ring_own(); }};
     for (role_.wait_for_ring(); !stop.stop_requested(); role_.wait_for_ring()) {
       post([](Scheduler& scheduler, Time /*now*/) { scheduler.attend_to_all(); });
+      if (options_.on_ring) options_.on_ring();
     }
   }
 

@@ -81,14 +81,16 @@ Value StoreEnvironment::capability(const std::string& deployment, const std::str
   const Output* capability = topology.plan().capabilities.find(name);
   if (capability == nullptr) {
     const std::string hint = did_you_mean(name, topology.plan().capabilities.keys());
-    throw invalid(fmt::format("deployment '{}' has no capability '{}'{}{}", deployment, name,
-                              hint.empty() ? "" : "; ", hint));
+    throw Error{Error::Kind::not_found,
+                fmt::format("deployment '{}' has no capability '{}'{}{}", deployment, name,
+                            hint.empty() ? "" : "; ", hint)};
   }
   return evaluate(capability->value, topology, {}, provider);
 }
 
 Strings StoreEnvironment::deployment_group(const std::string& id) {
-  throw invalid(fmt::format("there is no deployment group '{}': Tutti has no such groups", id));
+  const Key group = store_.deployment_groups.get(reach(), id).key;
+  return store_.deployments.keys(reach(), members_of(group)).keys();
 }
 
 Value StoreEnvironment::system_value(const std::string& entity, const std::string& property) {

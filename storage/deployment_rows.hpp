@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "storage/common.hpp"
+#include "storage/sql/database.hpp"
+
+// What is kept beside a deployment so that lists can use an index: its labels, its children and its
+// status.
+
+namespace tutti {
+
+/// Also makes it the child of those that its labels name. Throws Error for a new parent that does
+/// not exist, or is not the older.
+void write_labels(sql::Transaction& db, Key deployment, const std::vector<Label>& labels);
+void relabel(sql::Transaction& db, Key deployment, const std::vector<Label>& added,
+             const std::vector<Label>& removed);
+
+[[nodiscard]] std::vector<Key> parents_of(sql::Transaction& db, Key deployment);
+
+/// Call when its latest execution, its installation status or its children have changed.
+void refresh_status(sql::Transaction& db, Key deployment);
+
+}  // namespace tutti

@@ -1,0 +1,200 @@
+#include "workflows/fleet/calendar.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <mutex>
+
+#include <dlfcn.h>
+
+#include <fmt/format.h>
+#include <libical/ical.h>
+#include <re2/re2.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/value.hpp"
+
+namespace tutti {
+namespace {
+
+using namespace std::chrono;
+
+/// libical tries one period after another, so this is how far ahead we let it look.
+constexpr std::int64_t max_periods = 100'000;
+constexpr int max_count = 50'000;
+constexpr Time last_time = sys_days{year{2500} / 1 / 1};
+
+struct Libical {
+  decltype(&icalrecurrencetype_from_string) parse;
+  decltype(&icalrecur_iterator_new) iterate;
+  decltype(&icalrecur_iterator_next) next;
+  decltype(&icalrecur_iterator_free) free;
+  decltype(&icaltimezone_get_builtin_timezone) find_zone;
+  decltype(&icaltimezone_get_utc_offset) offset;
+};
+
+Libical load() {
+  const auto loaded = [](void* address) {
+    if (address == nullptr) throw unavailable(fmt::format("cannot load libical: {}", ::dlerror()));
+    return address;
+  };
+  void* const library = loaded(::dlopen("libical.so.3", RTLD_LAZY | RTLD_LOCAL));
+  const auto bind = [&]<typename Function>(Function& function, const char* name) {
+    function = reinterpret_cast<Function>(loaded(::dlsym(library, name)));
+  };
+  Libical ical{};
+  bind(ical.parse, "icalrecurrencetype_from_string");
+  bind(ical.iterate, "icalrecur_iterator_new");
+  bind(ical.next, "icalrecur_iterator_next");
+  bind(ical.free, "icalrecur_iterator_free");
+  bind(ical.find_zone, "icaltimezone_get_builtin_timezone");
+  bind(ical.offset, "icaltimezone_get_utc_offset");
+  return ical;
+}
+
+const Libical& libical() {
+  static const Libical ical = load();
+  return ical;
+}
+
+icaltimetype to_ical(Time time) {
+  const sys_days day = floor<days>(time);
+  const year_month_day date{day};
+  const hh_mm_ss clock{floor<seconds>(time - day)};
+  icaltimetype result{};
+  result.year = static_cast<int>(date.year());
+  result.month = static_cast<int>(static_cast<unsigned>(date.month()));
+  result.day = static_cast<int>(static_cast<unsigned>(date.day()));
+  result.hour = static_cast<int>(clock.hours().count());
+  result.minute = static_cast<int>(clock.minutes().count());
+  result.second = static_cast<int>(clock.seconds().count());
+  return result;
+}
+
+/// Nothing for libical's null time.
+std::optional<Time> from_ical(const icaltimetype& time) {
+  if (time.year == 0) return std::nullopt;
+  return sys_days{year{time.year} / time.month / time.day} + hours{time.hour} +
+         minutes{time.minute} + seconds{time.second};
+}
+
+Error bad_rule(const std::string& text, std::string_view why) {
+  return invalid(fmt::format("the recurrence rule '{:.200}' {}", text, why));
+}
+
+icalrecurrencetype parse(const std::string& text) {
+  // libical passes over what it does not know, and wraps numbers that are too large.
+  static const RE2 form{
+      "((FREQ=[A-Z]+|UNTIL=\\d{8}(T\\d{6}Z?)?|COUNT=[1-9]\\d{0,8}|INTERVAL=[1-9]\\d{0,3}|"
+      "WKST=[A-Z]{2}|BYDAY=(([+-]?[1-9]\\d?)?(MO|TU|WE|TH|FR|SA|SU),?)+|"
+      "BY(SECOND|MINUTE|HOUR|MONTHDAY|YEARDAY|WEEKNO|MONTH|SETPOS)=[+-]?\\d{1,3}(,[+-]?\\d{1,3})*)"
+      "(;|$))+"};
+  if (RE2::FullMatch(text, form)) {
+    const icalrecurrencetype rule = libical().parse(text.c_str());
+    if (rule.freq != ICAL_NO_RECURRENCE) return rule;
+  }
+  throw bad_rule(text, "is not valid; write one such as FREQ=WEEKLY;BYDAY=MO,FR;BYHOUR=3");
+}
+
+/// Nothing for months and years, whose lengths vary.
+std::optional<Duration> period_of(const icalrecurrencetype& rule) {
+  switch (rule.freq) {
+    case ICAL_SECONDLY_RECURRENCE:
+      return seconds{rule.interval};
+    case ICAL_MINUTELY_RECURRENCE:
+      return minutes{rule.interval};
+    case ICAL_HOURLY_RECURRENCE:
+      return hours{rule.interval};
+    case ICAL_DAILY_RECURRENCE:
+      return days{rule.interval};
+    case ICAL_WEEKLY_RECURRENCE:
+      return weeks{rule.interval};
+    default:
+      return std::nullopt;
+  }
+}
+
+/// The longest that the rule's limits can keep it from occurring.
+Duration longest_pause(const icalrecurrencetype& rule) {
+  const auto given = [](const short* values) { return *values != ICAL_RECURRENCE_ARRAY_MAX; };
+  if (given(rule.by_month) || given(rule.by_month_day) || given(rule.by_year_day)) return years{9};
+  if (given(rule.by_day)) return weeks{1};
+  return given(rule.by_hour) ? days{1} : Duration{};
+}
+
+std::vector<Time> walk(const std::string& text, Time start, Time earliest, std::size_t most) {
+  icalrecurrencetype rule = parse(text);
+  Time horizon = last_time;
+  if (const std::optional<Duration> period = period_of(rule)) {
+    // A start that is whole periods later gives the same occurrences.
+    start += *period * std::max<std::int64_t>((earliest - start) / *period - 1, 0);
+    horizon = std::min(horizon, start + *period * max_periods);
+  }
+  rule.count = 0;
+  rule.until = to_ical(horizon);
+
+  const std::unique_ptr<icalrecur_iterator, decltype(Libical::free)> iterator{
+      libical().iterate(rule, to_ical(start)), libical().free};
+  std::vector<Time> times;
+  for (std::int64_t skipped = 0; iterator && times.size() < most;) {
+    const std::optional<Time> time = from_ical(libical().next(iterator.get()));
+    if (!time) break;
+    if (*time >= earliest) {
+      times.push_back(*time);
+    } else if (++skipped > max_periods) {
+      throw bad_rule(text, "has occurred too often since its start; give it a later one");
+    }
+  }
+  return times;
+}
+
+/// libical takes the values of a BY part in the order given, and would go back in time.
+std::string with_sorted_numbers(const std::string& text) {
+  Strings parts = split(text, ";");
+  for (std::string& part : parts) {
+    const Strings sides = split(part, "=");
+    if (!contains(Strings{"BYSECOND", "BYMINUTE", "BYHOUR", "BYMONTH"}, sides.front())) continue;
+    Strings values = split(sides.back(), ",");
+    std::ranges::sort(values, {}, [](const std::string& value) { return std::stoi(value); });
+    part = sides.front() + "=" + join(values, ",");
+  }
+  return join(parts, ";");
+}
+
+}  // namespace
+
+RecurrenceRule::RecurrenceRule(std::string text, Time start)
+    : text_{std::move(text)}, start_{floor<seconds>(start)} {
+  const icalrecurrencetype rule = parse(text_);
+  const std::optional<Duration> period = period_of(rule);
+  if (period && *period * max_periods < longest_pause(rule)) {
+    throw bad_rule(text_, "takes steps too short for the days that it skips; use longer ones");
+  }
+  if (rule.count > max_count) throw bad_rule(text_, fmt::format("counts beyond {}", max_count));
+  text_ = with_sorted_numbers(text_);
+}
+
+std::optional<Time> RecurrenceRule::end() const {
+  const icalrecurrencetype rule = parse(text_);
+  if (rule.count == 0) return from_ical(rule.until);
+  const auto count = static_cast<std::size_t>(rule.count);
+  const std::vector<Time> times = walk(text_, start_, start_, count);
+  if (times.size() < count) throw bad_rule(text_, "does not reach its count in a useful time");
+  return times.back();
+}
+
+std::vector<Time> RecurrenceRule::occurrences(Time earliest, std::size_t most) const {
+  return walk(text_, start_, std::max(earliest, start_), most);
+}
+
+Duration utc_offset(const std::string& zone, Time local) {
+  static std::mutex mutex;  // libical fills its table of zones as they are asked for
+  const std::scoped_lock lock{mutex};
+  const bool is_name = RE2::FullMatch(zone, R"([A-Za-z][\w+-]*(/[\w+-]+)*)");
+  icaltimezone* found = is_name ? libical().find_zone(zone.c_str()) : nullptr;
+  if (found == nullptr) throw invalid(fmt::format("there is no time zone '{}'", zone));
+  icaltimetype time = to_ical(local);
+  return seconds{libical().offset(found, &time, nullptr)};
+}
+
+}  // namespace tutti
