@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "storage/rows.hpp"
 
 namespace tutti {
 namespace {

@@ -41,8 +41,8 @@ DeploymentStatus read_status(Row& row) {
 }
 
 /// Of a query that gives a name and a number in each row.
-Tally tally(Transaction& db, std::string_view query, sql::Arguments arguments = {}) {
-  Tally counts;
+CountsByName tally(Transaction& db, std::string_view query, sql::Arguments arguments = {}) {
+  CountsByName counts;
   db.for_each(query, arguments, [&](Row& row) {
     const std::string name = row.text();
     counts[name] += row.integer();

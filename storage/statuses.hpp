@@ -16,7 +16,7 @@ class Transaction;
 }  // namespace sql
 
 /// How many there are of each state or status.
-using Tally = OrderedMap<std::int64_t>;
+using CountsByName = OrderedMap<std::int64_t>;
 
 struct ExecutionProgress {
   std::string id;
@@ -38,15 +38,15 @@ struct DeploymentStatus {
   std::string status;
   std::string installation_status;
   ExecutionProgress latest;
-  Tally instances;
+  CountsByName instances;
 };
 
 /// Over all tenants.
 struct Census {
-  Tally deployments;
-  Tally instances;
-  Tally executions;
-  Tally deliveries;
+  CountsByName deployments;
+  CountsByName instances;
+  CountsByName executions;
+  CountsByName deliveries;
 };
 
 /// Answers that are cheap to give, with nothing to decrypt or parse.

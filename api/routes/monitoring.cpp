@@ -23,8 +23,8 @@ using http::metric_heading;
 /// A series for each word of `values`, also while it is zero. Users may make up states, and their
 /// words must not reach other tenants: those are summed as "other".
 std::string gauges(std::string_view name, std::string_view help, std::string_view label,
-                   std::string_view values, const Tally& counts) {
-  Tally series;
+                   std::string_view values, const CountsByName& counts) {
+  CountsByName series;
   for (const std::string& value : split(values, " ")) series.set(value, 0);
   for (const auto& [value, count] : counts)
     series[series.contains(value) ? value : "other"] += count;

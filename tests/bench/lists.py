@@ -26,7 +26,9 @@ imports: [cloudify/types/types.yaml]
 inputs: {port: {default: 80}}
 node_templates:
   db: {type: cloudify.nodes.Root}
-  app: {type: cloudify.nodes.Root, relationships: [{type: cloudify.relationships.depends_on, target: db}]}
+  app:
+    type: cloudify.nodes.Root
+    relationships: [{type: cloudify.relationships.depends_on, target: db}]
   web: {type: cloudify.nodes.WebServer, properties: {port: {get_input: port}}}
 outputs: {port: {value: {get_property: [web, port]}}}
 """
@@ -66,12 +68,18 @@ def seed(file):
             names = [name for name in names if name != "key" or name in changed]
             values = ", ".join(changed.get(name, name) for name in names)
             source = f"(SELECT * FROM {table} WHERE {where} LIMIT 1000000)"
-            db.execute(f"INSERT INTO {table} ({', '.join(names)}) SELECT {values} FROM copies, {source} ORDER BY n")
+            db.execute(
+                f"INSERT INTO {table} ({', '.join(names)}) "
+                f"SELECT {values} FROM copies, {source} ORDER BY n"
+            )
 
         db.execute("CREATE TEMP TABLE copies (n INTEGER PRIMARY KEY)")
         db.executemany("INSERT INTO copies VALUES (?)", [[n] for n in range(2, DEPLOYMENTS + 1)])
         labels = {"env": "'env-' || (n % 3)", "team": "'team-' || (n % 40)"}
-        shown = ", ".join(f"json_object('key', '{k}', 'value', {v}, 'at', 0, 'by', 'admin')" for k, v in labels.items())
+        shown = ", ".join(
+            f"json_object('key', '{k}', 'value', {v}, 'at', 0, 'by', 'admin')"
+            for k, v in labels.items()
+        )
         copy(
             "deployments",
             key="n",
@@ -126,7 +134,9 @@ def serving(program, data):
 
             def ask(page):
                 body = json.dumps({"filter_rules": RULES}) if "searches" in page else None
-                connection.request("POST" if body else "GET", f"/api/v3.1{page}&_size=100", body, headers)
+                connection.request(
+                    "POST" if body else "GET", f"/api/v3.1{page}&_size=100", body, headers
+                )
                 reply = connection.getresponse()
                 text = reply.read()
                 assert reply.status == 200, text
@@ -157,7 +167,11 @@ def fill(program, folder):
     main_file.parent.mkdir()
     main_file.write_text(BLUEPRINT)
     data = folder / "data"
-    subprocess.run([program, "install", main_file, "--data-dir", data], check=True, capture_output=True)
+    subprocess.run(
+        [program, "install", main_file, "-d", "shop", "--data-dir", data],
+        check=True,
+        capture_output=True,
+    )
     seed(data / "tutti.db")
     return data
 

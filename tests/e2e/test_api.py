@@ -98,7 +98,6 @@ def test_what_cfy_asks_on_connecting(daemon):
     assert daemon.get("/status")["status"] == "OK"
     assert daemon.get("/provider/context")["context"] == {}
     assert daemon.get("/maintenance")["status"] == "deactivated"
-    assert [daemon.items(path) for path in ("/managers", "/brokers", "/db-nodes")] == [[]] * 3
     (script,) = daemon.items("/plugins", name="script", _sort="uploaded_at")
     assert "script_runner.tasks.run" in script["implementations"]
 

@@ -75,7 +75,9 @@ def test_members_are_selected_added_and_removed(daemon, fleet):
     ends_in_2 = [{"type": "attribute", "key": "id", "operator": "ends_with", "values": ["2"]}]
     daemon.put("/filters/deployments/second", {"filter_rules": ends_in_2})
     path = "/deployment-groups/other"
-    assert daemon.put(path, {"deployment_ids": ["m1"], "filter_id": "second"})["deployment_ids"] == [
+    assert daemon.put(path, {"deployment_ids": ["m1"], "filter_id": "second"})[
+        "deployment_ids"
+    ] == [
         "m1",
         "m2",
     ]
@@ -95,7 +97,9 @@ def test_members_are_selected_added_and_removed(daemon, fleet):
 def test_members_have_the_groups_labels(daemon, fleet):
     daemon.patch("/deployments/m1", {"labels": [{"own": "yes"}]})
     daemon.put("/deployment-groups/fleet", {"labels": [{"env": "a"}]})
-    daemon.put("/deployment-groups/fleet", {"labels": [{"env": "b"}], "new_deployments": [{"id": "n"}]})
+    daemon.put(
+        "/deployment-groups/fleet", {"labels": [{"env": "b"}], "new_deployments": [{"id": "n"}]}
+    )
     assert labels(daemon, "m1") == {("own", "yes"), ("env", "b")}
     assert labels(daemon, "n") == {("env", "b")}
 
@@ -106,7 +110,9 @@ def test_members_have_the_groups_labels(daemon, fleet):
 
 def test_new_deployments_are_all_checked_first(daemon, fleet):
     def extend(*specs, expect=200):
-        return daemon.patch("/deployment-groups/fleet", {"add": {"new_deployments": specs}}, expect=expect)
+        return daemon.patch(
+            "/deployment-groups/fleet", {"add": {"new_deployments": specs}}, expect=expect
+        )
 
     refusal = extend({"id": "good"}, {"id": "bad", "inputs": {"size": "big"}}, expect=400)
     assert "'bad'" in refusal["message"] and "size" in refusal["message"]
@@ -115,7 +121,11 @@ def test_new_deployments_are_all_checked_first(daemon, fleet):
 
     group = extend({"display_name": "{blueprint_id} {count}", "inputs": {"size": 7}})
     (made,) = daemon.items("/deployments", _search="fleet-")
-    assert (made["display_name"], made["inputs"]["size"], group["creation_counter"]) == ("gated 5", 7, 5)
+    assert (made["display_name"], made["inputs"]["size"], group["creation_counter"]) == (
+        "gated 5",
+        7,
+        5,
+    )
     daemon.put("/deployment-groups/bare", {"new_deployments": [{}]}, expect=409)
     daemon.get("/deployment-groups/bare", expect=404)
 
@@ -186,7 +196,11 @@ def test_a_member_that_refuses_keeps_all_from_starting(daemon, fleet):
     refusal = fleet.start(parameters={"m3": {"colour": "red"}}, expect=400)
     assert refusal["error_code"] == "illegal_execution_parameters_error"
     assert "'m3'" in refusal["message"]
-    assert daemon.items("/execution-groups") == daemon.items("/executions", workflow_id="install") == []
+    assert (
+        daemon.items("/execution-groups")
+        == daemon.items("/executions", workflow_id="install")
+        == []
+    )
 
 
 def test_members_are_updated_together(daemon, fleet):
@@ -208,3 +222,46 @@ def test_members_are_deleted_all_or_none(daemon, fleet):
     assert members(daemon) == MEMBERS
     daemon.delete(path, delete_deployments=True, force=True, expect=204)
     assert daemon.items("/deployments") == daemon.items("/deployment-groups") == []
+
+
+def test_a_field_of_any_type_is_never_the_servers_fault(daemon, fleet):
+    fleet.mark("go")
+    fleet.start("check_status", ignore_availability=True)
+    daemon.put("/sites/a")
+    schedule = "/execution-schedules/s?deployment_id=m1"
+    daemon.put(schedule, {"workflow_id": "heal", "since": "2400-01-01", "recurrence": "1d"})
+    selectors = "deployment_ids filter_id filter_rules deployments_from_group new_deployments"
+    timing = "since until recurrence count weekdays rrule slip"
+    for request, valid, names in [
+        ("PUT /deployment-groups/a", {}, f"{selectors} labels blueprint_id default_inputs"),
+        ("PATCH /deployment-groups/a", {}, "add remove"),
+        (
+            "POST /execution-groups",
+            {
+                "deployment_group_id": "fleet",
+                "workflow_id": "csys_update_deployment",
+                "dry_run": True,
+            },
+            "deployment_group_id workflow_id default_parameters parameters concurrency force",
+        ),
+        (f"PATCH {fleet.path}", {}, "concurrency success_group_id"),
+        (f"PATCH {schedule}", {}, f"{timing} workflow_id parameters execution_arguments enabled"),
+        ("POST /sites/a", {}, "location visibility"),
+        ("POST /searches/nodes", {}, "filter_rules constraints"),
+        ("POST /evaluate/functions", {"deployment_id": "m1", "payload": {}}, "payload context"),
+    ]:
+        for name in names.split():
+            for value in [
+                "",
+                "x",
+                "9999-12-31",
+                -1,
+                2**63,
+                1.5,
+                True,
+                [None],
+                [{"id": 1}],
+                {"self": []},
+            ]:
+                reply = daemon.request(*request.split(), valid | {name: value})
+                assert reply.status < 500, (request, name, value, reply.body)

@@ -84,7 +84,10 @@ def test_validating_can_give_the_warnings(daemon, blueprint):
 
 def test_an_icon_is_kept_and_never_served_as_a_page(daemon, blueprint):
     daemon.upload("a", blueprint(EMPTY))
-    for image, kind in [(b"\x89PNG\r\n\x1a\n", "image/png"), (b"<svg/>", "application/octet-stream")]:
+    for image, kind in [
+        (b"\x89PNG\r\n\x1a\n", "image/png"),
+        (b"<svg/>", "application/octet-stream"),
+    ]:
         daemon.patch("/blueprints/a/icon", image)
         reply = daemon.request("GET", "/blueprints/a/icon")
         assert (reply.body, reply.headers["content-type"]) == (image, kind)

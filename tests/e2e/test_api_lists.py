@@ -1,5 +1,9 @@
 """Labels, filters, searches, summaries, sites, and what else is asked of many deployments."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 from support.users import member
 
@@ -11,7 +15,9 @@ PLAIN = """
         interfaces: {cloudify.interfaces.lifecycle: {create: create.sh}}
     capabilities: {word: {value: {get_input: word}}}
 """
-CREATE = '[ "$(ctx deployment id)" != broken ] || ctx abort_operation no; ctx logger warning careful'
+CREATE = (
+    '[ "$(ctx deployment id)" != broken ] || ctx abort_operation no; ctx logger warning careful'
+)
 LABELS = {
     "a_1": [{"env": "prod"}, {"env": "eu"}, {"rank": "2"}],
     "a-2": [{"Env": "prod"}, {"rank": "1"}],
@@ -186,7 +192,10 @@ def test_summaries(daemon, four):
         {"blueprint_id": "plain", "deployments": 4}
     ]
     assert daemon.items(
-        "/summary/node_instances", _target_field="index", _sub_field="state", deployment_id=["B", "c"]
+        "/summary/node_instances",
+        _target_field="index",
+        _sub_field="state",
+        deployment_id=["B", "c"],
     ) == [
         {
             "index": 1,
@@ -301,3 +310,29 @@ def test_settings_are_shown_and_not_changed(daemon):
     assert {item["scope"] for item in daemon.get("/config", scope="rest")["items"]} == {"rest"}
     assert "viewer" in daemon.get("/config")["authorization"]["permissions"]["deployments:read"]
     daemon.put("/config/task_retries", {"value": 1}, expect=409)
+
+
+def test_a_store_of_the_first_schema_gets_its_indexes_and_statuses(daemon, plain, tutti):
+    plain("top", labels=[{"env": "prod"}])
+    plain("broken", labels=[{"csys-obj-parent": "top"}])
+    daemon.run("top", "install")
+    daemon.run("broken", "install", "failed")
+
+    def answers():
+        labelled = search(daemon, rule("label", "env", "any_of", "prod"))
+        return daemon.get("/deployments"), daemon.get("/events", _size=1), labelled
+
+    before = answers()
+    daemon.stop()
+    current = (tutti.data / "tutti.db").rename(tutti.data / "current.db")
+    schema = Path(__file__).parents[2] / "storage/sqlite/migrations/001_initial.sql"
+    with closing(sqlite3.connect(tutti.data / "tutti.db")) as old, old:
+        old.executescript(schema.read_text())
+        old.executescript("PRAGMA application_id = 0x54757474; PRAGMA user_version = 1")
+        old.execute("ATTACH ? AS current", [str(current)])
+        tables = "SELECT name FROM main.sqlite_schema WHERE type = 'table'"
+        for (table,) in old.execute(tables).fetchall():
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+            old.execute(f"REPLACE INTO main.{table} SELECT {columns} FROM current.{table}")
+    daemon.start()
+    assert answers() == before

@@ -42,7 +42,7 @@ def package(version, **more):
 
 @pytest.fixture
 def origin(blueprint):
-    """origin(api, name) uploads a blueprint that imports the plugin, and tells which file it got."""
+    """origin(api, name) uploads a blueprint that imports the plugin, and tells what it got."""
 
     def upload(api, name, wanted="", dsl="1_5"):
         uploaded = api.upload(name, blueprint(USER.format(dsl=dsl, wanted=wanted)))
@@ -56,7 +56,11 @@ def test_an_upload_says_what_no_executor_serves(daemon):
     wagon = zipped({"acme/package.json": json.dumps(described)})
     archive = package("0.9", **{"acme.wgn": wagon})
     plugin = daemon.post("/plugins", archive, expect=201, title="DNS")
-    assert (plugin["package_version"], plugin["title"], plugin["wheels"]) == ("1.0", "DNS", ["acme.whl"])
+    assert (plugin["package_version"], plugin["title"], plugin["wheels"]) == (
+        "1.0",
+        "DNS",
+        ["acme.whl"],
+    )
     assert plugin["implementations"] == ["script_runner.tasks.run"]
     assert plugin["unserved_implementations"] == ["acme.tasks.create"]
     daemon.post("/plugins", archive, expect=409)

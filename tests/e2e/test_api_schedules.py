@@ -17,7 +17,9 @@ def schedule(daemon, blueprint):
 
     def put(name="s", expect=201, api=daemon, deployment="empty", **fields):
         body = {"workflow_id": "install", "since": moment(0)} | fields
-        return api.put(f"/execution-schedules/{name}", body, expect=expect, deployment_id=deployment)
+        return api.put(
+            f"/execution-schedules/{name}", body, expect=expect, deployment_id=deployment
+        )
 
     return put
 
@@ -40,18 +42,35 @@ def test_occurrences(schedule):
         [
             ({"count": 1}, "01-31 09:00"),
             ({"recurrence": "90 min", "count": 3}, "01-31 09:00, 01-31 10:30, 01-31 12:00"),
-            ({"recurrence": "1mo", "until": "2400-05-31T09:00:00"}, "01-31 09:00, 03-31 09:00, 05-31 09:00"),
-            ({"recurrence": "2 weeks", "weekdays": ["fr", "TU"], "count": 3}, "02-01 09:00, 02-04 09:00, 02-15 09:00"),
-            ({"recurrence": "1 month", "weekdays": ["l-fr", "2we"], "count": 2}, "02-09 09:00, 02-25 09:00"),
-            ({"rrule": "RRULE:FREQ=DAILY;BYHOUR=17,3;COUNT=3"}, "01-31 17:00, 02-01 03:00, 02-01 17:00"),
+            (
+                {"recurrence": "1mo", "until": "2400-05-31T09:00:00"},
+                "01-31 09:00, 03-31 09:00, 05-31 09:00",
+            ),
+            (
+                {"recurrence": "2 weeks", "weekdays": ["fr", "TU"], "count": 3},
+                "02-01 09:00, 02-04 09:00, 02-15 09:00",
+            ),
+            (
+                {"recurrence": "1 month", "weekdays": ["l-fr", "2we"], "count": 2},
+                "02-09 09:00, 02-25 09:00",
+            ),
+            (
+                {"rrule": "RRULE:FREQ=DAILY;BYHOUR=17,3;COUNT=3"},
+                "01-31 17:00, 02-01 03:00, 02-01 17:00",
+            ),
             ({"rrule": "FREQ=HOURLY;INTERVAL=5;BYHOUR=0,14;COUNT=2"}, "01-31 14:00, 02-01 00:00"),
-            ({"rrule": "FREQ=MONTHLY;BYMONTHDAY=-1;UNTIL=24000301T000000Z"}, "01-31 09:00, 02-29 09:00"),
+            (
+                {"rrule": "FREQ=MONTHLY;BYMONTHDAY=-1;UNTIL=24000301T000000Z"},
+                "01-31 09:00, 02-29 09:00",
+            ),
             ({"rrule": "DTSTART:24000601T120000Z\nRRULE:FREQ=YEARLY;COUNT=1"}, "06-01 12:00"),
         ]
     ):
         made = schedule(f"s{number}", since="2400-01-31T09:00:00", **rule)
         assert ", ".join(time[5:16] for time in made["all_next_occurrences"]) == expected, rule
-        assert made["next_occurrence"] == made["all_next_occurrences"][0].replace(" ", "T") + ".000Z"
+        assert (
+            made["next_occurrence"] == made["all_next_occurrences"][0].replace(" ", "T") + ".000Z"
+        )
 
 
 def test_an_old_start_keeps_its_beat(schedule):
@@ -115,7 +134,9 @@ def test_a_failure_stops_it_if_asked(daemon, schedule, shop):
     wait_for(lambda: not read(daemon, deployment="shop")["enabled"], "the schedule to stop")
     assert read(daemon, deployment="shop")["latest_execution_status"] == "failed"
     path = "/execution-schedules/s"
-    again = daemon.patch(path, {"enabled": True, "recurrence": "2d"}, expect=201, deployment_id="shop")
+    again = daemon.patch(
+        path, {"enabled": True, "recurrence": "2d"}, expect=201, deployment_id="shop"
+    )
     assert again["rule"] == {"recurrence": "2d"} and again["next_occurrence"] > moment(86400)
     daemon.delete(path, expect=204, deployment_id="shop")
     daemon.get(path, expect=404, deployment_id="shop")
@@ -134,7 +155,10 @@ def test_a_run_that_is_refused_says_why(daemon, schedule):
 
 
 def test_an_execution_may_name_its_time(daemon, schedule):
-    assert daemon.execute("empty", "install", scheduled_time="240001311800+0130")["status"] == "scheduled"
+    assert (
+        daemon.execute("empty", "install", scheduled_time="240001311800+0130")["status"]
+        == "scheduled"
+    )
     (made,) = daemon.items("/execution-schedules")
     assert made["next_occurrence"] == "2400-01-31T16:30:00.000Z"
     for wrong in ("200101311800+0000", "tomorrow"):
