@@ -24,6 +24,10 @@ bool will_pass(const Problem& problem) {
                   problem.reason);
 }
 
+bool is_edit(const std::string& verb) {
+  return verb != "create" && verb != "delete";
+}
+
 bool is_harmless(const Problem& problem, const std::string& verb) {
   return verb == "delete" ? problem.status == 404
                           : verb == "create" && problem.reason.ends_with("alreadyexists");
@@ -81,6 +85,7 @@ bool Compute::is_unanswered(const std::string& path) const {
 void Compute::change(const std::string& path, const std::string& verb, HttpCall request,
                      const Value& body) {
   const std::string digest = sha256_hex(request.method + request.url + to_json(body));
+  if (!attempt_.note(digest).is_null()) return;
   if (attempt_.note(path)["digest"] != digest) {
     attempt_.set_note(path, Map{{"verb", verb}, {"digest", digest}, {"id", random_uuid()}});
   }
@@ -107,6 +112,10 @@ void Compute::await_change(const std::string& path) {
 void Compute::follow(const std::string& path, const Value& operation) {
   if (operation["status"] == "DONE") {
     const bool failed = operation["error"].truthy() || operation["httpErrorStatusCode"].truthy();
+    // Lists may lag behind an edit, which must not be made again and again for that.
+    if (const Value note = attempt_.note(path); !failed && is_edit(note["verb"].as_string())) {
+      attempt_.set_note(note["digest"].as_string(), "done");
+    }
     conclude(path, failed ? std::optional{Problem::of_operation(operation)} : std::nullopt);
     return;
   }

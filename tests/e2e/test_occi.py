@@ -6,11 +6,12 @@ import time
 import pytest
 import yaml
 from fakes.occi import DIALECTS, FakeOcci
-from fakes.occi.text import USER_DATA, Entity
+from fakes.occi.text import INFRASTRUCTURE, USER_DATA, Entity
 from fakes.server import LATE_SERVER_ERROR, LOST_REPLY, UNAVAILABLE, Fault, rate_limit
-from support.clouds import LEND, PROMPT, SERVE, blueprint_text, times, with_inputs
+from support.clouds import LEND, PROMPT, SERVE, Stack, blueprint_text, times, with_inputs
 from support.kills import survive_kills
 from support.occi import ATTACHED, CONTAINED, link, server, volume
+from support.program import ROOT
 
 PUBLIC = {"network": "PUBLIC", "network_pool": "public"}
 every_dialect = pytest.mark.parametrize("occi", DIALECTS, indirect=True)
@@ -86,6 +87,22 @@ def test_every_task_runs_and_does_its_part(occi, on_occi, tutti, in_headers):
     assert len(plugin["implementations"]) == 9 and stack.tasks_not_run(plugin) == set()
 
 
+def test_the_example_goes_up_and_down(occi, serve):
+    inputs = {"site": {"endpoint": occi.endpoint}, "image": "debian", "size": "small"}
+    inputs |= {"network": "PUBLIC", "public_key": "ssh-ed25519 AAAA"}
+    main = ROOT / "examples/occi-server/blueprint.yaml"
+    stack = Stack(serve(*SERVE), main, inputs).run("install")
+    (web,) = occi.all("compute")
+    disk, outside = (each.attributes for each in made_links(occi, web))
+    assert stack.outputs() == {
+        "url": f"http://{outside['occi.networkinterface.address']}/",
+        "device": disk["occi.storagelink.deviceid"],
+    }
+    assert user_data(web)["packages"] == ["nginx"]
+    stack.run("uninstall")
+    assert occi.leftovers() == []
+
+
 def test_cloud_config_may_be_absent_or_for_root_or_replace_the_users(occi, on_occi):
     configs = {
         "absent": {},
@@ -102,6 +119,34 @@ def test_cloud_config_may_be_absent_or_for_root_or_replace_the_users(occi, on_oc
     assert user_data(made["root"])["disable_root"] is False
     assert user_data(made["key"]) == {"ssh_authorized_keys": ["ssh-rsa AAAA"]}
     assert user_data(made["own"]) == {"users": []}
+
+
+def test_a_site_without_openstacks_user_data_gets_the_standard_one(occi, on_occi):
+    standard = f"{INFRASTRUCTURE}/compute#user_data"
+    occi.mixins[standard] = occi.mixins.pop(USER_DATA)
+    on_occi(occi, {"vm": server(cloud_config={"username": "ada"})}).run("install")
+    (vm,) = occi.all("compute")
+    assert standard in vm.mixins
+    assert b'"ada"' in base64.b64decode(vm.attributes["occi.compute.userdata"])
+
+
+@pytest.mark.parametrize("occi", ["rocci"], indirect=True)
+def test_a_stopped_server_takes_and_gives_up_volumes(occi, on_occi):
+    stack = on_occi(occi, {"vm": server(), "data": volume(link(ATTACHED, "vm"))}).run("install")
+    (vm,) = occi.all("compute")
+    vm.state = "suspended"
+    for delta, attached in (1, 2), (-1, 1):
+        stack.run("scale", scalable_entity_name="data", delta=delta)
+        assert len(made_links(occi, vm)) == len(occi.all("storage")) == attached
+
+
+def test_a_server_may_be_the_source_of_an_attachment(occi, on_occi):
+    vm = server() | {"relationships": [link(ATTACHED, "data")]}
+    stack = on_occi(occi, {"vm": vm, "data": volume()}).run("install")
+    (attached,) = occi.all("storagelink")
+    assert stack["data"]["device"] == attached.attributes["occi.storagelink.deviceid"]
+    stack.run("uninstall")
+    assert occi.leftovers() == []
 
 
 @every_dialect

@@ -115,6 +115,8 @@ class FakeGcp(Tokens, Storage, Operations, FakeServer):
 
     def handle(self, request):
         self.settle()
+        has_length = request.method not in ("POST", "PUT") or "Content-Length" in request.headers
+        require(has_length, "POST requests require a Content-length header.", 411)
         if "/storage/" in request.path:
             self.authorize(request, "devstorage.read_write")
         elif not request.path.endswith("/token"):
@@ -158,6 +160,10 @@ class FakeGcp(Tokens, Storage, Operations, FakeServer):
         for body in self.all(collection):
             scopes[path_of(body["selfLink"]).rsplit("/", 2)[0]][collection].append(body)
         return Reply(200, {"items": scopes})
+
+    @route("GET", COLLECTION)
+    def list_collection(self, request, scope, collection):
+        return self._page(request, self.all(collection, scope))
 
     @route("POST", COLLECTION)
     def insert(self, request, scope, collection):

@@ -1,5 +1,6 @@
 """The text rendering: read strictly, and written as each server does."""
 
+import json
 import re
 from dataclasses import dataclass, field
 
@@ -34,9 +35,9 @@ def read_request(request):
         if match := re.fullmatch(r'Category: ([\w.-]+);scheme="([^"]+#)";class="(\w+)"', line):
             categories[match[3]].append(match[2] + match[1])
         else:
-            match = re.fullmatch(r'X-OCCI-Attribute: ([a-z][\w.]+)=(?:"([^"\\]*)"|(\d+))', line)
+            match = re.fullmatch(r'X-OCCI-Attribute: ([a-z][\w.]+)=(?:"([^"\\]*)"|([\d.]+))', line)
             assert match, f"cannot read {line!r}"
-            attributes[match[1]] = int(match[3]) if match[3] else match[2]
+            attributes[match[1]] = json.loads(match[3]) if match[3] else match[2]
     return categories, attributes
 
 
