@@ -36,7 +36,7 @@ Customization::Customization(const Node& server)
   for (const Fields& key : settings_.items("public_keys")) add_key(key);
   for (const Node& related : server.related()) {
     const Value& key = related.stored("public_key");
-    if (key.is_map()) add_key(Fields{key.as_map(), related.instance.node().name, "public_key."});
+    if (key.is_map()) add_key(Fields{key, related.instance.node().name + ".public_key"});
   }
 
   std::string before;
@@ -60,7 +60,7 @@ Customization::Customization(const Node& server)
 void Customization::add_key(const Fields& key) {
   const std::string text{trim(key.text("key"))};
   if (text.empty()) return;
-  if (contains(text, "\n")) key.reject("key", "must be one line, as in an authorized_keys file");
+  if (contains(text, "\n")) key.refuse("key", "must be one line, as in an authorized_keys file");
   const std::string user = key.text("user", "ubuntu");
   const std::string homes = key.text("home", user == "root" ? "" : "/home");
   keys_.push_back({text, user, fmt::format("{}/{}/.ssh", homes, user)});

@@ -89,7 +89,7 @@ const Reference& Director::vdc_reference() {
     if (name.empty()) {
       name = choices.size() == 1 ? choices.front().name : config.text("org");
       if (!contains(names_of(choices), name)) {
-        config.reject("vdc",
+        config.refuse("vdc",
                       fmt::format("is required, as the organisation has {}{}{}",
                                   count_of(choices.size(), "VDC"), choices.empty() ? "" : ": ",
                                   join(names_of(choices), ", ")));

@@ -70,7 +70,7 @@ struct FirewallRule {
 std::vector<FirewallRule> rules_of(const Node& group) {
   std::vector<FirewallRule> rules;
   for (const Fields& rule : group.properties.items("rules")) rules.emplace_back(rule);
-  if (rules.empty()) group.properties.reject("rules", "must list at least one rule");
+  if (rules.empty()) group.properties.refuse("rules", "must list at least one rule");
   return rules;
 }
 

@@ -162,7 +162,7 @@ void Gateway::add_nat_rule(const NatRule& rule, const Xml& next) const {
 
 std::string gateway_name(Director& director, const Fields& fields) {
   std::string name = fields.text("edge_gateway", director.session().config().text("edge_gateway"));
-  if (name.empty()) fields.reject("edge_gateway", "is required, there or in vcloud_config");
+  if (name.empty()) fields.refuse("edge_gateway", "is required, there or in vcloud_config");
   return name;
 }
 

@@ -35,8 +35,8 @@ void create_key_pair(Director& director) {
   cloud::Attempt& attempt = director.attempt;
   const Node pair = Node::self(attempt);
   const Fields settings = pair.properties["private_key"];
-  Map private_key = pick(settings.values(), {"key", "path"});
-  Map public_key = pick(pair.properties["public_key"].values(), {"key", "user", "home"});
+  Map private_key = pick(settings.all(), {"key", "path"});
+  Map public_key = pick(pair.properties["public_key"].all(), {"key", "user", "home"});
   if (pair.properties.flag("auto_generate")) {
     const Value& earlier = pair.stored("private_key")["key"];
     const RsaKey key =

@@ -28,7 +28,7 @@ struct Mapping {
   std::vector<NatRule> rules;
 
   explicit Mapping(const Node& node)
-      : is_floating{node.properties.values().contains("floatingip")},
+      : is_floating{node.is_a("FloatingIP") || node.properties.has("floatingip")},
         settings{node.properties[is_floating ? "floatingip" : "nat"]},
         address{settings.address("public_ip")} {
     if (is_floating) {
@@ -46,7 +46,7 @@ struct Mapping {
         rules.emplace_back();
       }
     }
-    if (rules.empty()) node.properties.reject("rules", "must list at least one rule");
+    if (rules.empty()) node.properties.refuse("rules", "must list at least one rule");
   }
 };
 
@@ -273,7 +273,7 @@ void check_network_nat(Director& director) {
   if (nat.is_external()) return;
   const Mapping mapping{nat};
   if (mapping.rules.size() != 1 || mapping.rules.front().inbound) {
-    nat.properties.reject("rules", "must be one SNAT rule, as a network is connected to it");
+    nat.properties.refuse("rules", "must be one SNAT rule, as a network is connected to it");
   }
   check_nat_settings(director, nat);
 }

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/python_text.hpp"
 #include "core/text.hpp"
 #include "plugins/vcloud/entity.hpp"
 #include "plugins/vcloud/gateway.hpp"
@@ -17,7 +16,7 @@ constexpr Range lease_times{1, 0x7fffffff};
 
 Address required_address(const Fields& fields, std::string_view key) {
   const std::optional<Address> address = fields.address(key);
-  if (!address) fields.reject(key, "is required");
+  if (!address) fields.refuse(key, "is required");
   return *address;
 }
 
@@ -34,6 +33,7 @@ struct Layout {
   explicit Layout(const Fields& network)
       : gateway{required_address(network, "gateway_ip")},
         netmask{required_address(network, "netmask")},
+        dns{network.texts("dns")},
         default_lease{network["dhcp"].number("default_lease", lease_times).value_or(3600)},
         max_lease{network["dhcp"].number("max_lease", lease_times).value_or(7200)} {
     if (!std::has_single_bit(~netmask + 1))
@@ -41,15 +41,12 @@ struct Layout {
     fixed = range(network, "static_range");
     const Fields dhcp = network["dhcp"];
     leased = range(dhcp, "dhcp_range");
-    if (network.has("dhcp") && !leased) dhcp.reject("dhcp_range", "is required");
+    if (network.has("dhcp") && !leased) dhcp.refuse("dhcp_range", "is required");
     if (fixed && leased && fixed->overlaps(*leased)) {
-      dhcp.reject("dhcp_range", "overlaps the static_range");
+      dhcp.refuse("dhcp_range", "overlaps the static_range");
     }
-    if (!network.has("dns")) return;
-    const Value& given = network.values().get("dns");
-    for (const Value& server : given.is_list() ? given.as_list() : List{given}) {
-      dns.push_back(python_str(server));
-      if (!parse_address(dns.back())) network.expect("dns", "a list of IPv4 addresses");
+    for (const std::string& server : dns) {
+      if (!parse_address(server)) network.expect("dns", "a list of IPv4 addresses");
     }
   }
 
@@ -62,7 +59,7 @@ struct Layout {
       fields.expect(key,
                     fmt::format("within {}/{}", to_text(subnet.first), std::popcount(netmask)));
     }
-    if (range->contains(gateway)) fields.reject(key, "holds the gateway_ip");
+    if (range->contains(gateway)) fields.refuse(key, "holds the gateway_ip");
     return range;
   }
 };

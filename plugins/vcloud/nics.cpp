@@ -10,14 +10,13 @@
 namespace tutti::vcloud {
 namespace {
 
-/// By its properties, as the relationships say nothing that subtypes could not change.
+// Told by the node, since blueprints connect to these with any type of relationship.
 bool is_network(const Node& node) {
-  const Value& settings = node.properties.values().get("network");
-  return settings.is_map() && (settings.truthy() || node.is_a("Network"));
+  return node.is_a("Network") || node.properties.all().get("network").is_map();
 }
 
 bool is_port(const Node& node) {
-  return node.properties.values().get("port").is_map();
+  return node.is_a("Port") || node.properties.all().get("port").is_map();
 }
 
 std::string network_name(const Node& network) {
@@ -35,14 +34,14 @@ Nic nic_of_port(const Node& node) {
           .mac_address = port.text("mac_address"),
           .primary = port.flag("primary_interface")};
   if (mode == "manual") {
-    if (!address) port.reject("ip_address", "is required, as the allocation mode is manual");
+    if (!address) port.refuse("ip_address", "is required, as the allocation mode is manual");
     nic.mode = "MANUAL";
     nic.address = to_text(*address);
   }
   for (const Node& related : node.related()) {
     if (nic.network.empty() && is_network(related)) nic.network = network_name(related);
   }
-  if (nic.network.empty()) port.reject("network", "is required");
+  if (nic.network.empty()) port.refuse("network", "is required");
   return nic;
 }
 
@@ -75,7 +74,7 @@ std::vector<Nic> wanted_nics(const Node& server) {
   const std::string management = server.properties.text("management_network");
   if (!management.empty()) join(management);
   if (nics.empty()) {
-    server.properties.reject("management_network",
+    server.properties.refuse("management_network",
                              "is required, as the server is connected to no network or port");
   }
 

@@ -30,57 +30,17 @@ InstanceContext& end_of_relationship(cloud::Attempt& attempt, InstanceContext* e
 
 }  // namespace
 
-Fields::Fields(Map values, std::string node, std::string path)
-    : values_{std::move(values)}, node_{std::move(node)}, path_{std::move(path)} {}
-
-bool Fields::has(std::string_view key) const {
-  const Value& value = values_.get(key);
-  return value.truthy() || value.is_bool() || value.is_number();
-}
-
-Fields Fields::operator[](std::string_view key) const {
-  const Value& value = values_.get(key);
-  if (has(key) && !value.is_map()) {
-    reject(key, fmt::format("must be a map, not {}", describe(value.kind())));
-  }
-  return {has(key) ? value.as_map() : Map{}, node_, fmt::format("{}{}.", path_, key)};
-}
-
 std::vector<Fields> Fields::items(std::string_view key) const {
-  if (!has(key)) return {};
-  const Value& value = values_.get(key);
-  if (!value.is_list()) expect(key, "a list");
   std::vector<Fields> items;
-  for (const Value& item : value.as_list()) {
-    if (!item.is_map()) expect(key, "a list of maps");
-    items.emplace_back(item.as_map(), node_, fmt::format("{}{}[{}].", path_, key, items.size()));
-  }
+  for (cloud::Options& item : blocks(key)) items.push_back(Fields{std::move(item)});
   return items;
 }
 
-std::string Fields::text(std::string_view key, const std::string& otherwise) const {
-  if (!has(key)) return otherwise;
-  const Value& value = values_.get(key);
-  if (value.is_list() || value.is_map()) {
-    reject(key, fmt::format("must be text, not {}", describe(value.kind())));
-  }
-  return python_str(value);
-}
-
-std::string Fields::required(std::string_view key) const {
-  if (!has(key)) reject(key, "is required");
-  return text(key);
-}
-
-std::string Fields::choice(std::string_view key, const std::string& otherwise,
+std::string Fields::choice(std::string_view key, std::string_view otherwise,
                            const Strings& allowed) const {
   std::string word = ascii_lower(otherwise.empty() ? required(key) : text(key, otherwise));
   if (!contains(allowed, word)) expect(key, "one of " + join(allowed, ", "));
   return word;
-}
-
-bool Fields::flag(std::string_view key, bool otherwise) const {
-  return has(key) ? choice(key, "", {"true", "false"}) == "true" : otherwise;
 }
 
 std::optional<std::uint32_t> Fields::number(std::string_view key, Range allowed) const {
@@ -102,12 +62,8 @@ std::optional<Range> Fields::addresses(std::string_view key) const {
   expect(key, "an ascending range such as 10.0.0.2-10.0.0.99");
 }
 
-void Fields::reject(std::string_view key, std::string_view complaint) const {
-  cloud::refuse(fmt::format("'{}{}' of node '{}' {}", path_, key, node_, complaint));
-}
-
 void Fields::expect(std::string_view key, std::string_view expected) const {
-  reject(key, fmt::format("must be {}, not {}", expected, python_repr(values_.get(key))));
+  refuse(key, fmt::format("must be {}, not {}", expected, python_repr(all().get(key))));
 }
 
 Node::Node(InstanceContext& node_instance, const Value& overrides)

@@ -4,44 +4,44 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "plugins/common/cloud/attempt.hpp"
+#include "plugins/common/cloud/options.hpp"
 #include "plugins/vcloud/addresses.hpp"
 
 namespace tutti::vcloud {
 
 /// A map among a node's properties. The type library leaves them all untyped, so they are checked
-/// as they are read: a wrong value is an Error that names the node and the path. Null and empty
-/// text count as absent.
-class Fields {
+/// as they are read: a wrong value is an Error that names the node and the path.
+class Fields : cloud::Options {
  public:
-  Fields(Map values, std::string node, std::string path = {});
+  using Options::Options;
 
-  [[nodiscard]] const Map& values() const { return values_; }
-  [[nodiscard]] bool has(std::string_view key) const;
-  [[nodiscard]] Fields operator[](std::string_view key) const;
+  using Options::all;
+  using Options::flag;
+  using Options::has;
+  using Options::refuse;
+  using Options::required;
+  using Options::text;
+  using Options::texts;
+
+  [[nodiscard]] Fields operator[](std::string_view key) const { return Fields{block(key)}; }
   [[nodiscard]] std::vector<Fields> items(std::string_view key) const;
 
-  [[nodiscard]] std::string text(std::string_view key, const std::string& otherwise = {}) const;
-  [[nodiscard]] std::string required(std::string_view key) const;
-  /// One of `allowed`, in any case; given in lower case.
-  [[nodiscard]] std::string choice(std::string_view key, const std::string& otherwise,
+  /// One of `allowed`, in any case; given in lower case. Without `otherwise` it is required.
+  [[nodiscard]] std::string choice(std::string_view key, std::string_view otherwise,
                                    const Strings& allowed) const;
-  [[nodiscard]] bool flag(std::string_view key, bool otherwise = false) const;
   [[nodiscard]] std::optional<std::uint32_t> number(std::string_view key, Range allowed) const;
   [[nodiscard]] std::optional<Address> address(std::string_view key) const;
   [[nodiscard]] std::optional<Range> addresses(std::string_view key) const;
 
-  /// "'server.name' of node 'web' " and then `complaint`.
-  [[noreturn]] void reject(std::string_view key, std::string_view complaint) const;
-  /// "... must be `expected`, not" the value.
+  /// Throws "'web.server.hardware.cpu' must be `expected`, not" the value.
   [[noreturn]] void expect(std::string_view key, std::string_view expected) const;
 
  private:
-  Map values_;
-  std::string node_;
-  std::string path_;
+  explicit Fields(Options options) : Options{std::move(options)} {}
 };
 
 /// A node instance, with its properties as an operation sees them.

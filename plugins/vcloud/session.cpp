@@ -23,7 +23,7 @@ constexpr const char* legacy_token_header = "x-vcloud-authorization";
 Fields node_config(cloud::Attempt& attempt) {
   if (attempt.context.source() == nullptr) return Node::self(attempt).properties["vcloud_config"];
   Fields config = Node::source(attempt).properties["vcloud_config"];
-  return config.values().empty() ? Node::target(attempt).properties["vcloud_config"] : config;
+  return config.all().empty() ? Node::target(attempt).properties["vcloud_config"] : config;
 }
 
 Map file_config(cloud::Attempt& attempt) {
@@ -39,15 +39,13 @@ Map file_config(cloud::Attempt& attempt) {
 Fields read_config(cloud::Attempt& attempt) {
   Map values = file_config(attempt);
   const Fields own = node_config(attempt);
-  for (const auto& [key, value] : own.values()) {
-    if (own.has(key)) values.set(key, value);
-  }
+  for (const auto& [key, value] : own.all()) values.set(key, value);
   // The parameters of scoreinstall and scoreuninstall.
   const Map& parameters = attempt.context.execution().parameters;
   if (parameters.get("session_token").truthy() && parameters.get("org_url").truthy()) {
     for (const char* key : {"session_token", "org_url"}) values.set(key, parameters.at(key));
   }
-  Fields config{std::move(values), attempt.context.instance().node().name, "vcloud_config."};
+  Fields config{std::move(values), attempt.context.instance().node().name + ".vcloud_config"};
   for (const char* secret : {"password", "token", "session_token", "api_token"}) {
     if (config.has(secret)) attempt.context.hide(config.text(secret));
   }
@@ -67,7 +65,7 @@ void refuse_vcloud_air(const Fields& config) {
   const std::string type =
       config.choice("service_type", implied, {"vcd", "private", "subscription", "ondemand"});
   if (type == "vcd" || type == "private") return;
-  config.reject("service_type",
+  config.refuse("service_type",
                 fmt::format("is '{}', a login of vCloud Air, which was retired; for Cloud Director "
                             "set it to 'vcd', and 'url' to your provider's server",
                             type));
@@ -77,7 +75,7 @@ std::string origin_of(cloud::Attempt& attempt, const Fields& config) {
   const bool resumes = !given_token(config).empty() && config.has("org_url");
   if (!resumes) refuse_vcloud_air(config);
   if (!resumes && !config.has("url")) {
-    config.reject("url", "is required, there or in ~/vcloud_config.yaml" + attempt.host.hint());
+    config.refuse("url", "is required, there or in ~/vcloud_config.yaml" + attempt.host.hint());
   }
   const std::string url = config.text(resumes ? "org_url" : "url");
   return url_origin(contains(url, "://") ? url : "https://" + url);
@@ -131,7 +129,7 @@ Session::Session(cloud::Attempt& attempt)
       config_{read_config(attempt)},
       origin_{origin_of(attempt, config_)},
       dialect_{dialect_of(attempt, config_)},
-      login_{attempt, Map{{"vcloud", config_.values()}}, [this] { return try_to_log_in(); }} {}
+      login_{attempt, Map{{"vcloud", config_.all()}}, [this] { return try_to_log_in(); }} {}
 
 std::string Session::org_href() {
   return accepted(*login_.get()).details["org"].as_string();
@@ -221,7 +219,7 @@ HttpReply Session::ask_for_login(const HttpCall& call, const std::string& creden
 
 void Session::present_password(cloud::Login& login, const std::string& login_url) {
   if (!config_.has("password")) {
-    config_.reject("password", "is required, or else an 'api_token'" + attempt_.host.hint());
+    config_.refuse("password", "is required, or else an 'api_token'" + attempt_.host.hint());
   }
   const std::string org = config_.required("org");
   const std::string user = config_.required("username") + "@" + org;

@@ -29,7 +29,7 @@ class Disk final : public Entity {
   Request creation(const std::string& description) override {
     const Fields volume = node_.properties["volume"];
     const std::optional<std::uint32_t> megabytes = volume.number("size", sizes_in_mb);
-    if (!megabytes) volume.reject("size", "is required, in MB");
+    if (!megabytes) volume.refuse("size", "is required, in MB");
     const Xml body = Xml::document("DiskCreateParams");
     const Xml disk = body.add("Disk");
     disk.set_attribute("name", wanted_name());

@@ -22,33 +22,33 @@ def with_server(kind, related):
 WRONG = {
     "has no catalog 'image'; did you mean 'images'?": server(catalog="image"),
     "the catalog 'images' has no template 'arch'; it has debian": server(template="arch"),
-    "'server.hardware.cpu' of node 'x' must be a whole number from 1 to 64, not 0": server(
+    "'x.server.hardware.cpu' must be a whole number from 1 to 64, not 0": server(
         hardware={"cpu": 0}
     ),
     "is connected to no network or port": server(management_network=""),
     "the VDC 'main' has no network 'wan'": server(management_network="wan"),
     "which XML cannot carry": server(guest_customization={"pre_script": "\x1b"}),
-    "'server' of node 'x' must be a map, not a string": node("Server", server="big"),
+    "'x.server' must be a map, not a string": node("Server", server="big"),
     "there is a network 'lan' already": network(name="lan"),
     "has no edge gateway 'egde'": network(edge_gateway="egde"),
     "must be within 10.1.0.0/24": network(static_range="10.2.0.1-10.2.0.9"),
     "must be an ascending range": network(static_range="10.1.0.9-10.1.0.2"),
     "overlaps the static_range": network(dhcp={"dhcp_range": "10.1.0.99-10.1.0.120"}),
     "must be a mask such as": network(netmask="255.0.255.0"),
-    "'volume.size' of node 'x' is required, in MB": volume(size=None),
+    "'x.volume.size' is required, in MB": volume(size=None),
     "the existing disk 'nothing' was not found": adopted("Volume", "nothing"),
-    "'resource_id' of node 'x' is required": adopted("Server", ""),
-    "'name' of node 'x' is required": node("VDC"),
+    "'x.resource_id' is required": adopted("Server", ""),
+    "'x.name' is required": node("VDC"),
     "has no file 'id_rsa'": node("KeyPair", private_key={"path": "id_rsa"}),
 }
 WRONG_NEIGHBOURS = {
     "must be an IPv4 address, not '1.2.3'": ("floating_ip", floating_ip(public_ip="1.2.3")),
-    "'rules' of node 'x' must list at least one rule": ("public_nat", nat()),
-    "'rules[0].original_port' of node 'x'": ("public_nat", nat(dnat("http", 80))),
+    "'x.rules' must list at least one rule": ("public_nat", nat()),
+    "'x.rules[0].original_port'": ("public_nat", nat(dnat("http", 80))),
     "must be one of allow, deny, drop": ("security_group", group({"action": "permit"})),
     "must be from 1 to 65535": ("security_group", group({"destination_port": 70000})),
     "a CIDR block, any, internal": ("security_group", group({"source": "10.0.0.0/33"})),
-    "'port.ip_address' of node 'x' is required": (
+    "'x.port.ip_address' is required": (
         "port",
         node("Port", port={"network": "lan", "ip_allocation_mode": "manual"}),
     ),

@@ -111,10 +111,10 @@ def test_the_provider_logs_in_over_tls_with_its_own_authority(tutti, tmp_path):
     [
         ({"service": "M1"}, "is 'subscription', a login of vCloud Air, which was retired"),
         ({"service_type": "ondemand"}, "is 'ondemand', a login of vCloud Air"),
-        ({"url": None}, "'vcloud_config.url' of node 'data' is required"),
+        ({"url": None}, "'data.vcloud_config.url' is required"),
         ({"password": ""}, "are not lent to tenant 'default_tenant'"),
         ({"vdc": "mian"}, "has no VDC 'mian'; did you mean 'main'?"),
-        ({}, "'vcloud_config.vdc' of node 'data' is required, as the organisation has 2 VDCs"),
+        ({}, "'data.vcloud_config.vdc' is required, as the organisation has 2 VDCs"),
     ],
 )
 def test_settings_that_cannot_work_are_refused(site, settings, complaint):

@@ -1,12 +1,10 @@
 """Blueprints for the fake vCloud, and a daemon that deploys them."""
 
 import pytest
-import yaml
 from fakes.vcloud import FakeVCloud
 
+from support.clouds import SERVE, blueprint_text
 from support.daemon import Daemon
-
-OPTIONS = "--offline", "--task-retries", 2, "--task-retry-interval", 0
 
 
 def node(kind, *links, **properties):
@@ -103,18 +101,12 @@ class Site:
         self.cloud = cloud
         self.tutti = tutti
         self.config = cloud.config
-        self.daemon = Daemon(tutti, *OPTIONS).start()
+        self.daemon = Daemon(tutti, *SERVE).start()
 
     def write(self, nodes, name="d"):
         main = self.tutti.folder / name / "blueprint.yaml"
         main.parent.mkdir()
-        blueprint = {
-            "tosca_definitions_version": "cloudify_dsl_1_5",
-            "imports": ["cloudify/types/types.yaml", "plugin:cloudify-vcloud-plugin"],
-            "inputs": {"config": {}},
-            "node_templates": nodes,
-        }
-        main.write_text(yaml.safe_dump(blueprint, sort_keys=False))
+        main.write_text(blueprint_text("vcloud", nodes))
         return main
 
     def deploy(self, nodes, name="d"):
