@@ -14,7 +14,7 @@ class Customization {
   /// From `server.guest_customization`, and the public keys of the related instances.
   explicit Customization(const Node& server);
 
-  [[nodiscard]] bool is_empty() const { return settings_.values().empty() && keys_.empty(); }
+  [[nodiscard]] bool is_empty() const { return settings_.all().empty() && keys_.empty(); }
   [[nodiscard]] bool has_keys() const { return !keys_.empty(); }
   [[nodiscard]] std::string password() const { return settings_.text("admin_password"); }
 

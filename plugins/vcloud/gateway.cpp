@@ -57,8 +57,9 @@ std::vector<Xml> Gateway::interfaces(std::string_view type) const {
   std::erase_if(found, [uplinks](const Xml& each) {
     return (ascii_lower(each["InterfaceType"].text()) == "uplink") != uplinks;
   });
-  std::ranges::stable_partition(
-      found, [](const Xml& each) { return each["UseForDefaultRoute"].text() == "true"; });
+  std::stable_partition(found.begin(), found.end(), [](const Xml& each) {
+    return each["UseForDefaultRoute"].text() == "true";
+  });
   return found;
 }
 

@@ -3,7 +3,7 @@
 import pytest
 from fakes.vcloud import FakeVCloud
 
-from support.clouds import SERVE, blueprint_text
+from support.clouds import PROMPT, SERVE, blueprint_text
 from support.daemon import Daemon
 
 
@@ -101,7 +101,7 @@ class Site:
         self.cloud = cloud
         self.tutti = tutti
         self.config = cloud.config
-        self.daemon = Daemon(tutti, *SERVE).start()
+        self.daemon = Daemon(tutti, *SERVE, env=PROMPT).start()
 
     def write(self, nodes, name="d"):
         main = self.tutti.folder / name / "blueprint.yaml"
