@@ -251,7 +251,7 @@ void Session::present_api_token(cloud::Login& login) {
 }
 
 std::string Session::find_org(const cloud::Login& login) {
-  const std::string href = config_.text("org_url", "/api/org");
+  std::string href = config_.text("org_url", "/api/org");
   const Xml found = Xml::parse(ask_for_login(call("GET", href, &login), "the token").body);
   if (found.name() == "Org") return href;
   const std::string name = config_.required("org");

@@ -74,10 +74,18 @@ def test_the_score_workflows_use_the_callers_session(site):
 
     daemon.run("d", "scoreinstall", parameters=session)
     assert len(cloud.every(Disk)) == 1
-    assert token not in site.log() + str(site.runtime("data")) + str(daemon.items("/executions"))
+    assert token not in site.log() + str(site.runtime("data"))
     site.daemon.run("d", "check_status", "failed")  # The session was for that execution alone.
     daemon.run("d", "scoreuninstall", parameters=session)
     assert cloud.every(Disk) == [] and not cloud.requests("POST", "/sessions")
+
+
+def test_the_api_does_not_show_a_session_token(site):
+    site.deploy(NODES)
+    token = site.cloud.open_session()
+    session = {"session_token": token, "org_url": site.cloud.show.org_href}
+    site.daemon.run("d", "scoreinstall", parameters=session)
+    assert token not in str(site.daemon.items("/executions"))
 
 
 def test_links_lead_to_the_configured_server_whatever_host_they_name(site):
