@@ -2,6 +2,8 @@
 
 #include "cli/environment.hpp"
 #include "engine/yaml/read_value.hpp"
+#include "plugins/aiorchestra/plugin.hpp"
+#include "plugins/artifact/plugin.hpp"
 #include "plugins/common/cloud/settings.hpp"
 #include "plugins/diamond/plugin.hpp"
 #include "plugins/gcp/plugin.hpp"
@@ -33,12 +35,14 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   SshPlugins ssh = ssh_plugins(scripts);
   scripts.run_on_host = std::move(ssh.run_on_host);
   registry.add(script_plugin(scripts));
+  registry.add(artifact_plugin(scripts, ssh));
   registry.add(std::move(ssh.fabric));
   const cloud::Settings clouds = cloud_settings(arguments, settings);
   registry.add(openstack_plugin());
   registry.add(gcp_plugin(clouds));
   registry.add(vcloud_plugin(clouds));
   registry.add(occi_plugin(clouds));
+  registry.add(aiorchestra_plugin());
   registry.add(diamond_plugin());
   const std::string named =
       arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;

@@ -14,7 +14,7 @@ namespace tutti::cli {
 std::string short_operation(std::string_view name) {
   for (const std::string_view prefix :
        {"cloudify.interfaces.lifecycle.", "cloudify.interfaces.relationship_lifecycle.",
-        "cloudify.interfaces."}) {
+        "cloudify.interfaces.", "Standard.", "Configure."}) {
     if (name.starts_with(prefix)) return std::string{name.substr(prefix.size())};
   }
   return std::string{name};

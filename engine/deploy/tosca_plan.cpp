@@ -139,21 +139,17 @@ void expect_outputs_read(Plan& plan) {
 void add_workflows(Plan& plan) {
   static const Plan built_in =
       decode_plan(read_yaml_value(embedded::tosca_workflows(), "tosca_workflows.yaml"));
+  // A template's own `deploy` is its `install`, unless it has both.
+  for (const auto& [ours, theirs] : {std::pair{"install", "deploy"}, {"uninstall", "undeploy"}}) {
+    const Workflow* own = plan.workflows.find(ours);
+    if (own != nullptr && plan.workflows.contains(theirs)) continue;
+    if (own == nullptr) own = plan.workflows.find(theirs);
+    Workflow workflow = own != nullptr ? *own : built_in.workflows.at(ours);
+    if (workflow.task.empty()) workflow.task = std::string{steps_task_prefix} + ours;
+    for (const char* name : {ours, theirs}) plan.workflows.set(name, workflow);
+  }
   for (auto& [name, workflow] : plan.workflows) {
     if (workflow.task.empty()) workflow.task = std::string{steps_task_prefix} + name;
-  }
-  for (const auto& [ours, theirs] : {std::pair{"install", "deploy"}, {"uninstall", "undeploy"}}) {
-    const Workflow* own = plan.workflows.find(theirs);
-    if (own == nullptr) own = plan.workflows.find(ours);
-    Workflow workflow = own != nullptr ? *own : built_in.workflows.at(ours);
-    // Its name tells the manager that it uninstalls.
-    if (own != nullptr && !plan.workflows.contains(ours)) {
-      workflow.task = std::string{steps_task_prefix} + ours;
-    }
-    workflow.availability_rules = built_in.workflows.at(ours).availability_rules;
-    for (const char* name : {ours, theirs}) {
-      if (!plan.workflows.contains(name)) plan.workflows.set(name, workflow);
-    }
   }
   for (const auto& [name, workflow] : built_in.workflows) {
     if (!plan.workflows.contains(name)) plan.workflows.set(name, workflow);

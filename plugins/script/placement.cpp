@@ -6,7 +6,6 @@
 #include "core/text.hpp"
 
 namespace tutti {
-namespace {
 
 bool is_loopback(const std::string& address) {
   in_addr four{};
@@ -15,8 +14,6 @@ bool is_loopback(const std::string& address) {
   if (::inet_pton(AF_INET6, address.c_str(), &six) == 1) return IN6_IS_ADDR_LOOPBACK(&six);
   return ascii_lower(address) == "localhost";
 }
-
-}  // namespace
 
 std::string host_address(InstanceContext& host) {
   const Value& assigned = host.runtime_properties().get("ip");

@@ -6,6 +6,8 @@
 
 namespace tutti {
 
+[[nodiscard]] bool is_loopback(const std::string& address);
+
 /// The host's runtime property `ip`, else its property `ip`; empty if it has neither.
 [[nodiscard]] std::string host_address(InstanceContext& host);
 

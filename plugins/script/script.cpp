@@ -54,18 +54,6 @@ std::string dedent(std::string_view source) {
   return join(lines, "\n");
 }
 
-/// Undoes what an editor on Windows does. A stray CR, or a binary payload, is left alone.
-void mend_line_ends(std::string& content) {
-  if (content.find('\0') != std::string::npos) return;
-  if (content.starts_with("\xEF\xBB\xBF")) content.erase(0, 3);
-  const std::size_t first = content.find("\r\n");
-  if (first == std::string::npos) return;
-  std::string mended = replace_all(content, "\r\n", "\n");
-  const auto lines = static_cast<std::size_t>(std::count(content.begin(), content.end(), '\n'));
-  const bool in_most_lines = 2 * (content.size() - mended.size()) >= lines;
-  if (in_most_lines || first < content.find('\n')) content = std::move(mended);
-}
-
 ScriptFile inline_script(OperationContext& context, const Runner& runner, std::string source,
                          const ProcessOptions& process) {
   mend_line_ends(source);
@@ -106,6 +94,17 @@ Map inputs_for_environment(const Map& inputs, const Strings& own_inputs) {
 }
 
 }  // namespace
+
+void mend_line_ends(std::string& content) {
+  if (content.find('\0') != std::string::npos) return;
+  if (content.starts_with("\xEF\xBB\xBF")) content.erase(0, 3);
+  const std::size_t first = content.find("\r\n");
+  if (first == std::string::npos) return;
+  std::string mended = replace_all(content, "\r\n", "\n");
+  const auto lines = static_cast<std::size_t>(std::count(content.begin(), content.end(), '\n'));
+  const bool in_most_lines = 2 * (content.size() - mended.size()) >= lines;
+  if (in_most_lines || first < content.find('\n')) content = std::move(mended);
+}
 
 ProcessOptions read_process_options(const Value& process) {
   if (process.truthy() && !process.is_map()) {

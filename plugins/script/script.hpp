@@ -51,6 +51,9 @@ struct Script {
                                     const std::optional<AddressPolicy>& fetch_policy,
                                     const Strings& own_inputs = {});
 
+/// Undoes what an editor on Windows does. A stray CR, or a binary payload, is left alone.
+void mend_line_ends(std::string& content);
+
 /// The text of `ctx-sh`, which belongs beside `ctx`.
 [[nodiscard]] std::string_view ctx_sh_source();
 

@@ -61,7 +61,8 @@ SshPlugins ssh_plugins(const ScriptSettings& settings) {
           {"fabric",
            embedded::fabric_types(),
            {{"fabric_plugin.tasks.run_script", executor(ssh::run_fabric_script)},
-            {"fabric_plugin.tasks.run_commands", executor(ssh::run_fabric_commands)}}}};
+            {"fabric_plugin.tasks.run_commands", executor(ssh::run_fabric_commands)}}},
+          remote};
 }
 
 }  // namespace tutti

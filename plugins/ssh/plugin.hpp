@@ -1,13 +1,20 @@
 #pragma once
 
+#include <memory>
+
 #include "plugins/script/plugin.hpp"
 
 namespace tutti {
 
-/// The two share their connections. Nothing is started or written until an operation runs.
+namespace ssh {
+class Remote;
+}
+
+/// All share their connections. Nothing is started or written until an operation runs.
 struct SshPlugins {
   Executor run_on_host;  ///< For ScriptSettings::run_on_host.
   Plugin fabric;
+  std::shared_ptr<ssh::Remote> remote;
 };
 
 [[nodiscard]] SshPlugins ssh_plugins(const ScriptSettings& settings);

@@ -4,8 +4,10 @@
 
 #include "core/ordered_map.hpp"
 #include "core/text.hpp"
+#include "engine/model/tosca.hpp"
 #include "workflows/builtin/score.hpp"
 #include "workflows/builtin/selection.hpp"
+#include "workflows/builtin/steps.hpp"
 #include "workflows/builtin/workflows.hpp"
 
 namespace tutti {
@@ -38,6 +40,11 @@ const OrderedMap<Phases>& catalog() {
 }  // namespace
 
 WorkflowFunction find_workflow(std::string_view task) {
+  if (task.starts_with(steps_task_prefix)) {
+    return [name = std::string{task.substr(steps_task_prefix.size())}](const WorkflowState& state) {
+      return advance_steps(name, state);
+    };
+  }
   const Phases* phases = task.starts_with(package) ? catalog().find(task.substr(package.size()))
                                                    : builtin::find_score_workflow(task);
   if (phases == nullptr) return {};

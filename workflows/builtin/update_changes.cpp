@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.hpp"
 #include "workflows/builtin/checks.hpp"
 #include "workflows/graph/lifecycle.hpp"
 
@@ -28,13 +29,22 @@ bool differs(const Relationship& before, const Relationship& after, const std::s
 }
 
 bool runs_differently(const Node& before, const Node& after, const LifecycleStep& step) {
-  if (step.on != LifecycleStep::On::links) {
+  if (step.on == LifecycleStep::On::node || step.on == LifecycleStep::On::host) {
     return differs(before.operations, after.operations, step.operation);
   }
   return std::ranges::any_of(after.relationships, [&](const Relationship& relationship) {
     const Relationship* former = counterpart(before, relationship);
     return former != nullptr && differs(*former, relationship, step.operation);
   });
+}
+
+/// A change in how many there are is no reason to make an instance again.
+Map capability_values(const Node& node) {
+  Map values;
+  for (const auto& [name, capability] : node.capabilities) {
+    if (name != "scalable") values.set(name, List{capability.properties, capability.attributes});
+  }
+  return values;
 }
 
 void copy_operation(Operations& to, const Operations& from, const std::string& name) {
@@ -75,16 +85,20 @@ Plan keep_scaled_counts(Plan target, const Plan& current) {
 
 const Relationship* counterpart(const Node& node, const Relationship& like) {
   const auto found = std::ranges::find_if(node.relationships, [&like](const Relationship& one) {
-    return one.target == like.target && one.type == like.type;
+    return one.target == like.target && one.type == like.type && one.name == like.name;
   });
   return found != node.relationships.end() ? &*found : nullptr;
 }
 
 bool made_differently(const Node& before, const Node& after, const Plan& plan) {
   if (before.type != after.type || before.properties != after.properties) return true;
+  if (before.artifacts != after.artifacts || before.attributes != after.attributes ||
+      capability_values(before) != capability_values(after)) {
+    return true;
+  }
   const Lifecycle& lifecycle = lifecycle_of(plan);
   const auto installs_differently = [&](const LifecycleStep& step) {
-    return step.operation != lifecycle.establish && runs_differently(before, after, step);
+    return !contains(lifecycle.establish, step.operation) && runs_differently(before, after, step);
   };
   // An input may reach a node through its update operations alone.
   const auto updates_differently = [&](const std::string& name) {
@@ -104,7 +118,10 @@ bool made_differently(const Relationship& before, const Relationship& after, con
     return properties;
   };
   return own_properties(before.properties) != own_properties(after.properties) ||
-         differs(before, after, lifecycle.establish) ||
+         before.capability_properties != after.capability_properties ||
+         std::ranges::any_of(
+             lifecycle.establish,
+             [&](const std::string& name) { return differs(before, after, name); }) ||
          (implements(after, lifecycle.update_link) &&
           differs(before, after, lifecycle.update_link));
 }

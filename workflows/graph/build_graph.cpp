@@ -19,7 +19,7 @@ std::size_t position_of(const Topology& topology, const Instance& instance) {
 /// sequence.
 std::optional<std::string> awaited_operation(const Plan& plan, const Relationship& relationship) {
   const Value& name = relationship.properties.get("operation");
-  if (!name.is_string() || !name.truthy()) return std::nullopt;
+  if (!name.is_string() || !name.truthy() || !relationship.name.empty()) return std::nullopt;
   if (contains(name.as_string(), ".")) return name.as_string();
   return lifecycle_of(plan).prefix + name.as_string();
 }
@@ -170,8 +170,12 @@ std::vector<const Instance*> in_dependency_order(const Topology& topology) {
 InstanceIds with_contents(const Topology& topology, InstanceIds containers) {
   if (containers.empty()) return containers;
   for (const Instance* instance : in_dependency_order(topology)) {
-    const Instance* container = topology.container_of(*instance);
-    if (container != nullptr && containers.contains(container->id)) containers.insert(instance->id);
+    for (const Link& link : instance->links) {
+      const Relationship& relationship = topology.relationship_of(*instance, link);
+      if ((relationship.contained || relationship.hosted) && containers.contains(link.target)) {
+        containers.insert(instance->id);
+      }
+    }
   }
   return containers;
 }

@@ -99,11 +99,63 @@ Lifecycle cloudify_lifecycle() {
                                prefix + "update_apply"}},
       .check_status = cloudify("validation.check_status"),
       .check_drift = prefix + "check_drift",
-      .establish = cloudify("relationship_lifecycle.establish"),
-      .unlink = cloudify("relationship_lifecycle.unlink"),
+      .establish = {cloudify("relationship_lifecycle.establish")},
+      .unlink = {cloudify("relationship_lifecycle.unlink")},
       .update_link = cloudify("relationship_lifecycle.update"),
       .check_link_drift = cloudify("relationship_lifecycle.check_drift"),
       .prefix = prefix,
+  };
+}
+
+LifecycleStep standard(const char* operation, const char* before, const char* after = "") {
+  return {std::string{"Standard."} + operation, On::node, before, after};
+}
+
+LifecycleStep configure(On on, const char* operation) {
+  return {std::string{"Configure."} + operation, on};
+}
+
+/// `link` and `unlink` are aiorchestra's: they pass a target's data to a source that is not there.
+Lifecycle tosca_lifecycle() {
+  const Strings not_running{"uninitialized", "creating", "created",  "configuring",
+                            "configured",    "stopped",  "deleting", "deleted"};
+  const LifecycleSteps disconnect{configure(On::links_in_reverse, "remove_target"),
+                                  configure(On::links_in_reverse, "remove_source")};
+  const LifecycleSteps stop{standard("stop", "", "configured")};
+  const LifecycleSteps remove{standard("delete", "deleting"),
+                              configure(On::links_in_reverse, "unlink")};
+  const LifecycleSteps uninstall =
+      concatenate({{not_running, {state("stopping")}},
+                   {{"uninitialized", "creating", "deleting", "deleted"}, disconnect},
+                   {not_running, stop},
+                   {{"uninitialized", "deleted"}, remove},
+                   {{"deleted"}, {state("deleted")}}});
+  const LifecycleSteps undo_create = concatenate({{{}, remove}, {{}, {state("uninitialized")}}});
+  return {
+      .install = concatenate({
+          {{"created", "configuring", "configured", "starting", "started", "stopped"},
+           {configure(On::links, "link"), standard("create", "creating", "created")}},
+          {{"configured", "starting", "started", "stopped"},
+           {configure(On::relationships, "pre_configure_source"),
+            configure(On::incoming, "pre_configure_target"),
+            standard("configure", "configuring", "configured")}},
+          {{"starting", "started", "stopped"},
+           {configure(On::relationships, "post_configure_source"),
+            configure(On::incoming, "post_configure_target")}},
+          {{"started"},
+           {standard("start", "starting"), configure(On::links, "add_target"),
+            configure(On::links, "add_source"), state("started")}},
+      }),
+      .uninstall = uninstall,
+      .discard = uninstall,
+      .rollback = {{"creating", undo_create},
+                   {"configuring", undo_create},
+                   {"starting",
+                    concatenate({{{}, disconnect}, {{}, stop}, {{}, {state("configured")}}})}},
+      .establish = {"Configure.link", "Configure.add_target", "Configure.add_source",
+                    "Configure.target_changed"},
+      .unlink = {"Configure.remove_target", "Configure.remove_source"},
+      .prefix = "Standard.",
   };
 }
 
@@ -114,9 +166,10 @@ bool Remedy::is_offered_by(const Node& node) const {
       essential, [&node](const std::string& name) { return node.operations.contains(name); });
 }
 
-const Lifecycle& lifecycle_of(const Plan& /*plan*/) {
-  static const Lifecycle lifecycle = cloudify_lifecycle();
-  return lifecycle;
+const Lifecycle& lifecycle_of(const Plan& plan) {
+  static const OrderedMap<Lifecycle> tables{{"", cloudify_lifecycle()},
+                                            {"tosca", tosca_lifecycle()}};
+  return tables.at(plan.lifecycle);
 }
 
 bool is_started(const Instance& instance) {

@@ -12,7 +12,14 @@ namespace tutti {
 
 /// One line of a lifecycle: an operation and the states around it, or a state alone.
 struct LifecycleStep {
-  enum class On { node, host, links, links_in_reverse };
+  enum class On {
+    node,
+    host,
+    links,
+    links_in_reverse,
+    relationships,  ///< Once for each, on its first link.
+    incoming,       ///< Once for each relationship that leads here, on its first link.
+  };
 
   std::string operation;  ///< Its full name.
   On on = On::node;
@@ -50,8 +57,8 @@ struct Lifecycle {
   std::string check_drift;
 
   // Of relationships.
-  std::string establish;
-  std::string unlink;
+  Strings establish;
+  Strings unlink;
   std::string update_link;
   std::string check_link_drift;
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "core/ordered_map.hpp"
@@ -24,11 +25,25 @@ class GraphDraft {
   /// At most one task to wait for in place of all of `tasks`. The same set shares one barrier.
   [[nodiscard]] TaskIds join(TaskIds tasks);
 
+  [[nodiscard]] std::size_t size() const { return graph_.size(); }
+  /// Whether a task so far changes the state of that instance.
+  [[nodiscard]] bool changes_state_of(const std::string& id) const { return changed_.contains(id); }
+
+  struct Incoming {
+    const Instance* source;
+    const Link* link;
+  };
+  /// The first link of each relationship that leads to `target` and has operations for it.
+  [[nodiscard]] const std::vector<Incoming>& incoming(const Topology& topology,
+                                                      const Instance& target);
+
   [[nodiscard]] TaskGraph finish() && { return std::move(graph_); }
 
  private:
   TaskGraph graph_;
   std::map<TaskIds, TaskId> barriers_;
+  std::unordered_set<std::string> changed_;
+  std::optional<OrderedMap<std::vector<Incoming>>> incoming_;
 };
 
 struct OnFailure {
@@ -59,6 +74,9 @@ class Sequence {
   [[nodiscard]] const Node& node() const { return node_; }
   [[nodiscard]] const Lifecycle& lifecycle() const { return lifecycle_; }
 
+  /// Whether the instance will have left its present state by the time that this point is reached.
+  [[nodiscard]] bool follows_a_state() const;
+
   /// Takes the steps that the instance's state does not skip.
   void follow(const LifecycleSteps& steps, OnFailure on_failure = {});
 
@@ -68,7 +86,8 @@ class Sequence {
   void run_until_failure(const Strings& operations, OnFailure on_failure);
 
   /// Runs a relationship operation on the chosen sides of every link, all at once.
-  void run_on_links(const std::string& operation, OnFailure on_failure, const SideFilter& chosen);
+  void run_on_links(const std::string& operation, OnFailure on_failure, const SideFilter& chosen,
+                    const Map& extra_inputs = {});
 
   // For an instance that stays up while its links come or go. It takes them one at a time, the
   // source's side first, so that a balancer's script never races with itself.
@@ -85,15 +104,17 @@ class Sequence {
   using Tasks = std::vector<Task>;
 
   [[nodiscard]] Tasks node_task(const std::string& operation, OnFailure on_failure) const;
-  void add_link_task(Tasks& tasks, const Link& link, bool on_target, const std::string& operation,
-                     OnFailure on_failure) const;
+  void add_link_task(Tasks& tasks, const Instance& source, const Link& link, bool on_target,
+                     const std::string& operation, OnFailure on_failure) const;
   void take(const LifecycleStep& step, OnFailure on_failure);
   void run_by_relationship(const LifecycleStep& step, OnFailure on_failure);
-  void run_on_link(const Link& link, const std::string& operation, OnFailure on_failure);
+  void run_on_link(const Instance& source, const Link& link, const Strings& operations,
+                   OnFailure on_failure);
   void add_together(Tasks tasks);
   void store_state();
 
   GraphDraft& draft_;
+  const Topology& topology_;
   const Instance& instance_;
   const Node& node_;
   const Lifecycle& lifecycle_;

@@ -10,6 +10,7 @@
 #include "core/utf8.hpp"
 #include "core/value_path.hpp"
 #include "storage/store_failure.hpp"
+#include "workflows/scheduler/attempt_model.hpp"
 #include "workflows/scheduler/secret_reader.hpp"
 #include "workflows/scheduler/store_environment.hpp"
 #include "workflows/scheduler/stored_instances.hpp"
@@ -62,7 +63,7 @@ OperationInfo operation_info(const Attempt& attempt, const Operation& operation)
           .idempotency_key = operation_id(stage.execution.id, stage.number, attempt.task_id)};
 }
 
-class AttemptContext final : public OperationContext, public SecretReader {
+class AttemptContext final : public OperationContext, public SecretReader, public ModelSource {
  public:
   AttemptContext(const Attempt& attempt, const Surroundings& surroundings, NamedLocks& locks,
                  const EventSink& sink)
@@ -91,11 +92,8 @@ class AttemptContext final : public OperationContext, public SecretReader {
     plugin_ = entry.plugin;
     operation_ = operation_info(attempt_, operation);
 
-    Map inputs = operation.inputs;
-    for (const auto& [name, value] : task_.extra_inputs) inputs.set(name, value);
-    const Scope scope = task_.link ? Scope{.source = task_.instance, .target = task_.link->target}
-                                   : Scope{.self = task_.instance};
-    inputs_ = evaluate_each(inputs, stage_.topology, scope, environment_);
+    inputs_ =
+        evaluate_each(inputs_of(task_, operation), stage_.topology, scope_of(task_), environment_);
     return (*entry.executor)(*this);
   }
 
@@ -115,6 +113,11 @@ class AttemptContext final : public OperationContext, public SecretReader {
   InstanceContext* source() override { return task_.link ? &instances_[task_.instance] : nullptr; }
   InstanceContext* target() override {
     return task_.link ? &instances_[task_.link->target] : nullptr;
+  }
+
+  ModelContext& model() override {
+    if (!model_) model_ = attempt_model(task_, stage_.topology, environment_, instances_);
+    return *model_;
   }
 
   /// A full disk holds the operation up, as it does the scheduler, and does not fail it.
@@ -185,6 +188,7 @@ class AttemptContext final : public OperationContext, public SecretReader {
   const Plugin* plugin_ = nullptr;
   OperationInfo operation_;
   Map inputs_;
+  std::unique_ptr<ModelContext> model_;
 };
 
 }  // namespace

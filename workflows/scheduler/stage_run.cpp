@@ -59,6 +59,7 @@ StageRun::StageRun(std::shared_ptr<const Stage> stage, std::vector<TaskRecord> s
   if (earlier == nullptr) return;
   running_ = std::exchange(earlier->running_, {});
   timeouts_ = std::exchange(earlier->timeouts_, {});
+  for (const auto& attempt : running_) turns_.try_emplace(stage_->graph[attempt.first].turn);
 }
 
 void StageRun::advance(Time now) {
@@ -122,12 +123,24 @@ void StageRun::do_at_once(TaskId id, Time now) {
 
 void StageRun::make_ready(TaskId id) {
   const Task& task = stage_->graph[id];
+  if (!task.turn.empty()) {
+    const auto [turn, is_free] = turns_.try_emplace(task.turn);
+    if (!is_free) return turn->second.push(id);
+  }
   const Plugin* plugin =
       is_operation(task)
           ? surroundings_.registry.find(operation_of(task, stage_->topology).task).plugin
           : nullptr;
   ready_[plugin != nullptr ? plugin->name : ""].emplace(schedule_.height(id), -std::int64_t{id});
   ++ready_count_;
+}
+
+void StageRun::pass_turn_on(TaskId id) {
+  auto turn = turns_.extract(stage_->graph[id].turn);
+  if (turn.empty() || turn.mapped().empty()) return;
+  make_ready(turn.mapped().front());
+  turn.mapped().pop();
+  turns_[turn.key()] = std::move(turn.mapped());
 }
 
 std::optional<Attempt> StageRun::start_next(Time now) {
@@ -175,6 +188,7 @@ RetryPolicy StageRun::policy_of(const Task& task) const {
 void StageRun::finish(TaskId task, AttemptReport report, Time now) {
   const Running attempt = std::move(running_.extract(task).mapped());
   slots_.give_back(attempt.plugin);
+  pass_turn_on(task);
   if (attempt.deadline) timeouts_.erase({*attempt.deadline, task});
   for (PropertyChange& change : report.properties) entry_.properties.push_back(std::move(change));
 

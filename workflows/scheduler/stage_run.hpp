@@ -69,6 +69,7 @@ class StageRun {
   void admit(TaskId id, Time now);
   void do_at_once(TaskId id, Time now);
   void make_ready(TaskId id);
+  void pass_turn_on(TaskId id);
   void note_interrupted(TaskId id, std::string_view reason, Time now);
   void note_outcome(TaskId id, Outcome outcome, const Running& attempt, Time now);
   void finish_as(TaskId id, TaskState state);
@@ -92,6 +93,8 @@ class StageRun {
   OrderedMap<ReadyQueue> ready_;  ///< By plugin, since each has its own limit.
   std::size_t ready_count_ = 0;
   std::map<TaskId, Running> running_;
+  /// The turns that a ready or running task has, each with the tasks that wait for it.
+  std::map<std::string, std::queue<TaskId>> turns_;
   std::set<Timer> retries_;
   std::set<Timer> timeouts_;
   std::vector<TaskId> failed_;
