@@ -83,6 +83,16 @@ Topology deployed(Checked checked, const Arguments& arguments) {
                   {.runtime_only_evaluation = arguments.runtime_only_evaluation}));
 }
 
+/// Without what only inputs can settle: its checks, and which instances of a target it chooses.
+void loosen(Node& node) {
+  node.declarations = {};
+  for (auto& entry : node.capabilities) entry.second.declarations = {};
+  for (Relationship& relationship : node.relationships) {
+    relationship.count = relationship.target_index = relationship.filter = {};
+    relationship.allocation = {};
+  }
+}
+
 /// As deployed if the inputs allow. Otherwise a count that needs an input is taken to be 1.
 Topology sketched(Checked checked, const Arguments& arguments) {
   try {
@@ -94,7 +104,10 @@ Topology sketched(Checked checked, const Arguments& arguments) {
       }
       count = {.current = count.current.is_integer() ? count.current : Value{1}};
     };
-    for (auto& [name, node] : checked.plan->nodes) settle(name, node.count);
+    for (auto& [name, node] : checked.plan->nodes) {
+      settle(name, node.count);
+      loosen(node);
+    }
     for (auto& [name, group] : checked.plan->scaling_groups) settle(name, group.count);
     return with_instances(std::move(*checked.plan));
   }

@@ -38,7 +38,7 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   registry.add(artifact_plugin(scripts, ssh));
   registry.add(std::move(ssh.fabric));
   const cloud::Settings clouds = cloud_settings(arguments, settings);
-  registry.add(openstack_plugin());
+  registry.add(openstack_plugin(clouds));
   registry.add(gcp_plugin(clouds));
   registry.add(vcloud_plugin(clouds));
   registry.add(occi_plugin(clouds));
