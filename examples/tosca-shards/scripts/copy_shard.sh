@@ -1,0 +1,2 @@
+#!/bin/bash
+cp "${file:?}" "$file.${suffix:?}"

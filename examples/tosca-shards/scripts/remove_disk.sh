@@ -1,0 +1,3 @@
+#!/bin/bash
+rm -f "${path:?}/lock"
+[[ ! -d $path ]] || rmdir "$path"

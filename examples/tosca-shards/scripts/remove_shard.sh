@@ -1,0 +1,2 @@
+#!/bin/bash
+[[ -z ${file?} ]] || rm -f "$file" "$file".*

@@ -1,0 +1,3 @@
+#!/bin/bash
+set -eu
+[[ ! -f $FILE ]] || sed -i "\|^$URL\$|d" "$FILE"

@@ -1,0 +1,206 @@
+"""Bash, Python and Ansible as TOSCA operations, on this machine and over SSH."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+
+from support.sshd import PASSWORD, USER
+
+AWKWARD = "it's \"$(odd)\" 100%n {{ 1 + 1 }}\nsecond line é"
+
+TEMPLATE = """
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    node_types:
+      Machine:
+        derived_from: tosca.nodes.Compute
+        properties:
+          credentials: {type: tosca.datatypes.Credential, required: false}
+      Job:
+        derived_from: tosca.nodes.SoftwareComponent
+        attributes:
+          said: {type: string}
+          who: {type: string}
+    topology_template:
+      inputs:
+        text: {type: string}
+      node_templates:
+        vm: %(vm)s
+        job:
+          type: Job
+          requirements: [{host: vm}]
+          artifacts:
+            data: {type: tosca.artifacts.File, file: files/data.txt%(artifact)s}
+          interfaces:
+            Standard:
+              operations:
+                create:
+                  implementation: {primary: %(script)s, dependencies: [files/lib]}
+                  inputs:
+                    text: {get_input: text}
+                    file: {get_artifact: [SELF, data]}
+                  outputs:
+                    echoed: [SELF, said]
+      outputs:
+        said: {value: {get_attribute: [job, said]}}
+        who: {value: {get_attribute: [job, who]}}
+        read: {value: {get_operation_output: [job, Standard, create, read]}}
+        user: {value: {get_operation_output: [job, Standard, create, who]}}
+"""
+
+FILES = {
+    "files/data.txt": "data",
+    "files/lib/deep/part.txt": "part",
+    "job.sh": """
+        #!/bin/bash -eu
+        trap 'echo leaving' EXIT
+        part=$(<lib/deep/part.txt)
+        cd /
+        export echoed=$text read="$(<"$file") $part $NODE $HOST" who=${SSH_CONNECTION:+$USER}
+        (exit 0)
+        exit
+    """,
+    "job.py": """
+        import os, sys
+        echoed, who = text, os.environ["USER"] if "SSH_CONNECTION" in os.environ else ""
+        read = " ".join([open(file).read(), open("lib/deep/part.txt").read(), NODE, HOST])
+        sys.exit(0)
+    """,
+    "job.yaml": """
+        - hosts: all
+          gather_facts: false
+          tasks:
+            - {shell: "echo ${SSH_CONNECTION:+$USER}", register: user}
+            - set_fact:
+                read: >-
+                  {{ lookup('file', file) }} {{ lookup('file', 'lib/deep/part.txt') }}
+                  {{ NODE }} {{ HOST }}
+            - set_stats: {data: {echoed: "{{ text }}", who: "{{ user.stdout }}"}}
+    """,
+}
+
+HERE = {"type": "Compute", "attributes": {"public_address": "localhost"}}
+
+
+def machine(sshd, **credential):
+    return {
+        "type": "Machine",
+        "properties": {"credentials": {"user": USER} | credential},
+        "attributes": {"public_address": "127.0.0.1"},
+        "capabilities": {"endpoint": {"properties": {"port": sshd.port}}},
+    }
+
+
+@pytest.fixture
+def install(tutti, blueprint):
+    tutti.env.pop("SSH_CONNECTION", None)
+
+    def run(script, vm=HERE, files=None, artifact="", **options):
+        text = TEMPLATE % {"script": script, "vm": json.dumps(vm), "artifact": artifact}
+        main = blueprint(text, files=FILES | (files or {}))
+        return tutti("install", main, "-d", "t", "-i", f"text={AWKWARD}", **options)
+
+    return run
+
+
+@pytest.mark.parametrize("script", ["job.sh", "job.py", "job.yaml"])
+@pytest.mark.parametrize("where", ["here", "ssh"])
+def test_inputs_files_and_outputs(tutti, install, request, script, where):
+    vm = HERE
+    if where == "ssh":
+        sshd = request.getfixturevalue("sshd")
+        vm = machine(sshd, token=sshd.key.read_text(), token_type="private_key")
+    install(script, vm)
+    outputs = tutti.json("outputs", "-d", "t")
+    assert outputs["said"] == AWKWARD
+    assert outputs["read"] == "data part job vm"
+    assert outputs["who"] == outputs["user"] == (USER if where == "ssh" else "")
+
+
+def test_a_playbook_logs_in_by_password_and_deploys_an_artifact(tutti, install, sshd):
+    path = sshd.home / "new folder/copy.txt"
+    done = install("job.yaml", machine(sshd, token=PASSWORD), artifact=f", deploy_path: '{path}'")
+    assert path.read_text() == "data"
+    assert PASSWORD not in done.stdout + done.stderr + tutti("events", "-d", "t").stdout
+
+
+def test_a_script_deploys_an_artifact_that_has_its_checksum(install, tmp_path):
+    checksum = hashlib.sha256(b"data").hexdigest()
+    artifact = f", deploy_path: {tmp_path}/to/, checksum_algorithm: SHA-256, checksum: {checksum}"
+    install("job.sh", artifact=artifact)
+    assert (tmp_path / "to/data.txt").read_text() == "data"
+
+
+STATS = "- {hosts: all, gather_facts: false, tasks: [set_stats: {data: {echoed: a, woh: b}}]}"
+
+
+@pytest.mark.parametrize(
+    "script, changes, message",
+    [
+        ("job.sh", {"files": {"job.sh": "echod=1"}}, "the operation gave no output 'echoed'"),
+        ("job.sh", {"files": {"job.sh": "echo oh; exit 3"}}, "job.sh exited with status 3"),
+        ("job.yaml", {"files": {"job.yaml": STATS}}, "no attribute has its name (did you mean 'who'"),
+        ("job.sh", {"vm": {"type": "Compute"}}, "the Compute 'vm', which has no public_address"),
+        ("job.sh", {"artifact": ", checksum_algorithm: sha256, checksum: ab"}, "has the checksum"),
+    ],
+)
+def test_failures_name_their_cause(install, script, changes, message):
+    assert message in install(script, status=1, **changes).stderr
+
+
+def test_what_is_missing_is_refused_before_anything_starts(tutti, install, tmp_path):
+    def states():
+        return {one["state"] for one in tutti.json("instances", "-d", "t")}
+
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/sh").symlink_to(shutil.which("sh"))
+    refused = install("job.yaml", status=1, env={"PATH": str(tmp_path / "bin")})
+    assert "runs job.yaml for Standard.create, but ansible-playbook is not" in refused.stderr
+    assert states() == {"uninitialized"}
+
+    tutti("uninstall", "-d", "t")
+    assert "has no file 'gone.sh'" in install("gone.sh", status=1).stderr
+    assert states() == {"uninitialized"}
+
+
+def test_a_relationship_has_variables_and_attributes_of_its_own(tutti, blueprint):
+    main = blueprint(
+        """
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        relationship_types:
+          Wire:
+            derived_from: tosca.relationships.ConnectsTo
+            attributes:
+              seen: {type: string}
+            interfaces:
+              Configure:
+                operations:
+                  add_target:
+                    implementation: wire.sh
+                    outputs: {seen: [SELF, seen], note: [TARGET, note]}
+        node_types:
+          End:
+            derived_from: tosca.nodes.Root
+            attributes:
+              note: {type: string}
+            capabilities:
+              api: tosca.capabilities.Endpoint
+            requirements:
+              - api: {capability: Endpoint, occurrences: [0, 1]}
+        topology_template:
+          node_templates:
+            server: {type: End, capabilities: {api: {properties: {port: 8080}}}}
+            client:
+              type: End
+              requirements: [{api: {node: server, relationship: wire}}]
+          relationship_templates:
+            wire: {type: Wire}
+          outputs:
+            seen: {value: {get_attribute: [wire, seen]}}
+            note: {value: {get_attribute: [server, note]}}
+        """,
+        files={"wire.sh": 'seen="$TARGET_NODE:$TARGET_CAPABILITY_PROPERTY_port" note=$SOURCE_NODE'},
+    )
+    tutti("install", main, "-d", "t")
+    assert tutti.json("outputs", "-d", "t") == {"seen": "server:8080", "note": "client"}

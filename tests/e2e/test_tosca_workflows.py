@@ -1,0 +1,210 @@
+"""TOSCA's declarative lifecycle, and workflows that a template spells out."""
+
+from collections import Counter
+
+from support.tosca import traced  # noqa: F401
+from support.waiting import wait_for
+
+# flake8: noqa: F811
+
+PAIR = """
+    node_templates:
+      db:
+        type: Part
+        capabilities: {scalable: {properties: {max_instances: 3}}}
+      app:
+        type: Part
+        requirements: [{dependency: {node: db, relationship: Uses}}]
+"""
+
+
+def states(tutti):
+    return {one["node_id"]: one["state"] for one in tutti.json("instances", "-d", "t")}
+
+
+def test_the_order_of_the_lifecycle(tutti, traced):
+    tutti("install", traced.write(PAIR), "-d", "t")
+    assert traced.take() == [
+        *("db.create", "app-db.pre_configure_target", "db.configure"),
+        *("app-db.post_configure_target", "db.start"),
+        *("app-db.link", "app.create", "app-db.pre_configure_source", "app.configure"),
+        *("app-db.post_configure_source", "app.start", "app-db.add_target", "app-db.add_source"),
+    ]
+    tutti("uninstall", "-d", "t")
+    assert traced.take() == [
+        *("app-db.remove_target", "app-db.remove_source", "app.stop", "app.delete"),
+        *("app-db.unlink", "db.stop", "db.delete"),
+    ]
+
+
+def test_peers_are_told_of_scaling_and_healing(tutti, traced):
+    tutti("install", traced.write(PAIR), "-d", "t")
+    traced.take()
+    scale = ("run", "scale", "-d", "t", "-p", "scalable_entity_name=db", "-p")
+    tutti(*scale, "delta=2")
+    ran = Counter(traced.take())
+    assert ran["db.create"] == ran["app-db.add_target"] == ran["app-db.add_source"] == 2
+    assert ran["app-db.pre_configure_source"] == ran["app.start"] == 0
+
+    app = next(one for one in tutti.json("instances", "-d", "t") if one["node_id"] == "app")
+    tutti("run", "heal", "-d", "t", "-p", f"node_instance_id={app['id']}")
+    ran = Counter(traced.take())
+    assert ran["app-db.remove_target"] == ran["app-db.add_target"] == 3
+    assert ran["app-db.pre_configure_source"] == ran["app.create"] == 1
+
+    tutti(*scale, "delta=-1")
+    assert traced.take() == ["app-db.remove_target", "app-db.remove_source", "db.stop", "db.delete"]
+    assert "its min_instances is 1" in tutti(*scale, "delta=-2", status=1).stderr
+
+
+def test_a_failed_install_is_taken_down_as_far_as_it_got(tutti, traced):
+    (traced.marks / "fail.app.create").touch()
+    tutti("install", traced.write(PAIR), "-d", "t", status=1)
+    assert traced.take().count("app.create") == 1
+    tutti("uninstall", "-d", "t")
+    assert traced.take() == ["app.delete", "app-db.unlink", "db.stop", "db.delete"]
+
+
+def test_an_update_reinstalls_what_has_changed(tutti, traced):
+    tutti("install", traced.write(PAIR), "-d", "t")
+    traced.take()
+    changed = traced.write(PAIR + "        attributes: {mood: keen}\n")
+    tutti("update", changed, "-d", "t")
+    nodes = [line for line in traced.take() if "-" not in line]
+    assert nodes == ["app.stop", "app.delete", "app.create", "app.configure", "app.start"]
+
+
+def test_operations_on_one_host_do_not_overlap(tutti, traced):
+    software = """{type: SoftwareComponent, requirements: [{host: %s}],
+           interfaces: {Standard: {inputs: {on: %s}, operations: {create: alone.sh}}}}"""
+    nodes = "".join(
+        f"      {host}{n}: {software % (host, host)}\n" for host in "ab" for n in range(3)
+    )
+    main = traced.write(
+        """
+    node_templates:
+      a: {type: Compute, attributes: {private_address: localhost}}
+      b: {type: Compute, attributes: {private_address: 127.0.0.1}}\n"""
+        + nodes,
+        # Each waits until the other host has begun, so the two hosts must work side by side.
+        {
+            "alone.sh": """
+                cd "$MARKS" && mkdir "busy.$on" && touch "begun.$on" || exit
+                until [[ -e begun.a && -e begun.b ]]; do sleep 0.05; done
+                sleep 0.1
+                rmdir "busy.$on" && echo "$HOST" >> trace
+            """
+        },
+    )
+    tutti("install", main, "-d", "t")
+    assert Counter(traced.take()) == {"a": 3, "b": 3}
+
+
+STEPS = (
+    PAIR
+    + """
+    groups:
+      both: {type: tosca.groups.Root, members: [app, db]}
+    workflows:
+      deploy:
+        steps:
+          make: {target: db, activities: [{call_operation: Standard.create}], on_success: [rest]}
+          rest: {target: app, activities: [{delegate: deploy}]}
+      undeploy:
+        steps:
+          all: {target: both, activities: [{delegate: undeploy}]}
+      pause:
+        inputs:
+          why: {type: string}
+        preconditions:
+          - {target: db, condition: [{assert: [{state: [{equal: started}]}]}]}
+        steps:
+          stop:
+            target: db
+            activities:
+              - call_operation: {operation: Standard.stop, inputs: {note: {get_input: why}}}
+              - set_state: stopped
+      maintain:
+        steps:
+          detach:
+            target: app
+            target_relationship: dependency
+            activities: [{call_operation: Configure.remove_target}]
+            on_success: [work]
+          work:
+            target: db
+            activities:
+              - inline: {workflow: pause, inputs: {why: repairs}}
+              - call_operation: Standard.configure
+            on_success: [if_stopped, if_started]
+            on_failure: [rescue]
+          if_stopped:
+            target: both
+            filter: [{assert: [{state: [{equal: stopped}]}]}]
+            activities: [{call_operation: Standard.start}, {set_state: started}]
+            on_success: [last]
+          if_started:
+            target: db
+            filter: [{assert: [{mood: [{equal: cross}]}]}]
+            activities: [{call_operation: Standard.delete}]
+            on_success: [last]
+          rescue:
+            target: db
+            activities: [{set_state: error}]
+            on_success: [last]
+          last: {target: app, activities: [{call_operation: Standard.configure}]}
+"""
+)
+MAINTAINED = ["app-db.remove_target", "db.stop repairs", "db.configure", "db.start", "app.configure"]
+
+
+def test_a_template_replaces_install_and_uninstall(tutti, traced):
+    tutti("install", traced.write(STEPS), "-d", "t")
+    assert traced.take()[:3] == ["db.create", "app-db.link", "app.create"]
+    assert states(tutti) == {"db": "started", "app": "started"}
+    tutti("run", "undeploy", "-d", "t")
+    nodes = [line for line in traced.take() if "-" not in line]
+    assert nodes == ["app.stop", "app.delete", "db.stop", "db.delete"]
+
+
+def test_steps_filters_inlining_and_preconditions(tutti, traced):
+    tutti("install", traced.write(STEPS), "-d", "t")
+    traced.take()
+    tutti("run", "maintain", "-d", "t")
+    assert traced.take() == MAINTAINED
+
+    assert "'why' is required" in tutti("run", "pause", "-d", "t", status=None).stderr
+    tutti("run", "pause", "-d", "t", "-p", "why=lunch")
+    refused = tutti("run", "pause", "-d", "t", "-p", "why=again", status=1)
+    assert "a precondition of workflow 'pause' does not hold for db_" in refused.stderr
+    assert traced.take() == ["db.stop lunch"]
+
+
+def test_a_failure_is_answered_by_its_steps_and_still_reported(tutti, traced):
+    tutti("install", traced.write(STEPS), "-d", "t")
+    traced.take()
+    (traced.marks / "fail.db.stop").touch()
+    failed = tutti("run", "maintain", "-d", "t", status=1)
+    assert "step.sh exited with status 1" in failed.stderr
+    assert traced.take() == ["app-db.remove_target", "db.stop repairs", "app.configure"]
+    assert states(tutti)["db"] == "error"
+
+
+def test_steps_go_on_after_a_kill_and_after_a_failure(traced, serve):
+    daemon = serve()
+    daemon.deploy("t", traced.write(STEPS))
+    daemon.run("t", "install")
+    traced.take()
+    (traced.marks / "hold.db.configure").touch()
+    (traced.marks / "fail.db.start").touch()
+    execution = daemon.execute("t", "maintain")
+    wait_for(lambda: "db.configure" in traced.lines(), "the held step")
+    daemon.restart()
+    wait_for(lambda: traced.lines().count("db.configure") == 2, "its second run")
+    (traced.marks / "hold.db.configure").unlink()
+    daemon.finished(execution, "failed")
+
+    (traced.marks / "fail.db.start").unlink()
+    daemon.post(f"/executions/{execution['id']}", {"action": "resume"})
+    daemon.finished(execution)
+    assert Counter(traced.take()) == Counter(MAINTAINED + ["db.configure", "db.start"])
