@@ -94,6 +94,9 @@ struct Arguments {
   std::vector<std::string> executor_concurrency;
   std::vector<std::string> allowed_import_networks;
   std::vector<std::string> lend_credentials_to;
+  std::string database;
+  std::string manager_name;
+  std::optional<double> lease;
 };
 
 }  // namespace tutti::cli

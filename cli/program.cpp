@@ -98,10 +98,13 @@ class Table {
                 {options({{"STATE", "", &a_.name, "on or off; without it, show which"}, json_}),
                  store_}),
         command("rotate-key", "Encrypt the store under a new key", rotate_store_key,
-                {options({json_, data_dir_})}),
-        command(
-            "serve", "Run the daemon", serve,
-            {serve_options(), serve_network(), serve_history(), serve_limits(), serve_imports()})};
+                {options({json_, data_dir_, database_})}),
+        command("migrate-store", "Copy a SQLite store into PostgreSQL", migrate_store,
+                {options({required({"--to", "URL", &a_.database, "An empty database"}), json_,
+                          data_dir_})}),
+        command("serve", "Run the daemon", serve,
+                {serve_options(), serve_network(), serve_history(), serve_limits(), serve_imports(),
+                 serve_cluster()})};
   }
 
  private:
@@ -246,6 +249,14 @@ class Table {
           "A private address or network; repeatable"}}};
   }
 
+  [[nodiscard]] OptionGroup serve_cluster() const {
+    return {
+        "Several managers",
+        {database_,
+         {"--manager-name", "NAME", &a_.manager_name, "The host's name by default"},
+         {"--lease", "SECONDS", &a_.lease, "Of silence, until another takes over; 10 by default"}}};
+  }
+
   [[nodiscard]] OptionGroup serve_history() const {
     return {"History",
             {{"--keep-events", "DAYS", &a_.keep_events,
@@ -283,6 +294,9 @@ class Table {
   Option verbose_{"-v,--verbose", "", &a_.verbose, "Show every event, and debug lines"};
   Option deployment_{"-d,--deployment", "NAME", &a_.deployment, "The deployment"};
   Option execution_{"-e,--execution", "ID", &a_.execution, "One of the deployment's executions"};
+
+  Option database_{"--database", "URL", &a_.database,
+                   "postgresql://USER@HOST/NAME, in place of SQLite"};
 
   Option path_{"PATH", "", &a_.path, "A YAML file, a folder or an archive"};
   Option inputs_{"-i,--inputs", "VALUES", &a_.inputs,

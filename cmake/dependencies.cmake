@@ -6,6 +6,7 @@ find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PostgreSQL REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)
 

@@ -1,5 +1,13 @@
-tutti_library(storage PUBLIC tutti_engine PRIVATE SQLite::SQLite3 PkgConfig::sodium)
-tutti_embed(tutti_storage sqlite_migration_1 sqlite/migrations/001_initial.sql)
-tutti_embed(tutti_storage sqlite_migration_2 sqlite/migrations/002_access.sql)
-tutti_embed(tutti_storage sqlite_migration_3 sqlite/migrations/003_fleet.sql)
-tutti_embed(tutti_storage sqlite_migration_4 sqlite/migrations/004_webhooks.sql)
+tutti_library(storage PUBLIC tutti_engine
+  PRIVATE SQLite::SQLite3 PkgConfig::re2 PkgConfig::sodium ${CMAKE_DL_LIBS})
+# Its headers alone: see postgres/libpq.hpp.
+target_include_directories(tutti_storage SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
+
+file(GLOB migrations CONFIGURE_DEPENDS migrations/*.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+foreach(file IN LISTS migrations)
+  file(READ ${file} script)
+  string(APPEND scripts "-- next migration\n${script}")
+endforeach()
+file(CONFIGURE OUTPUT migrations.sql CONTENT "@scripts@" @ONLY)
+tutti_embed(tutti_storage migrations ${CMAKE_CURRENT_BINARY_DIR}/migrations.sql)

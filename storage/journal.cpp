@@ -15,9 +15,9 @@ using sql::Blob;
 using sql::Row;
 using sql::Transaction;
 
-/// The execution's deployment, if the lease still holds.
+/// The execution's deployment, if the lease still holds; it then does until the commit.
 std::optional<Key> deployment_under(Transaction& db, const Lease& lease) {
-  return db.integer("SELECT deployment FROM executions WHERE key = ? AND epoch = ?",
+  return db.integer("SELECT deployment FROM executions WHERE key = ? AND epoch = ? FOR UPDATE",
                     {lease.execution, lease.epoch});
 }
 
@@ -46,8 +46,8 @@ void save_stage(Transaction& db, const Cipher& cipher, Key execution, const Stag
 void restart_workflow(Transaction& db, Key execution) {
   db.execute(
       "INSERT INTO stages (execution, number, name, handles_failure, memo) SELECT execution, "
-      "(SELECT max(number) + 1 FROM stages WHERE execution = first.execution), '', 0, memo "
-      "FROM stages first WHERE execution = ? AND number = 0",
+      "(SELECT max(number) + 1 FROM stages WHERE execution = earliest.execution), '', 0, memo "
+      "FROM stages AS earliest WHERE execution = ? AND number = 0",
       {execution});
 }
 
@@ -103,7 +103,8 @@ void reset_unfinished_tasks(Transaction& db, Key execution) {
 void release(Transaction& db, Key execution) {
   // A kill of what a cancel left running has nothing more to wait for.
   db.execute(
-      "UPDATE executions SET owner = NULL, status = CASE WHEN status = 'kill_cancelling' "
+      "UPDATE executions SET owner = NULL, manager = NULL, status = CASE WHEN status = "
+      "'kill_cancelling' "
       "AND ended_at IS NOT NULL THEN 'cancelled' ELSE status END WHERE key = ?",
       {execution});
   db.execute("UPDATE tasks SET state = 'pending' WHERE execution = ? AND state = 'started'",
@@ -116,15 +117,19 @@ Claim claim_one(Transaction& db, const Cipher& cipher, ExecutionRecord execution
   const ExecutionStatus status = execution.status;
   Claim claim{.lease = {key}, .execution = std::move(execution)};
   std::optional<std::string> earlier_owner;
-  db.for_each("SELECT owner, epoch, resume_forced FROM executions WHERE key = ?", {key},
-              [&](Row& row) {
-                earlier_owner = row.optional_text();
-                claim.lease.epoch = row.integer();
-                claim.forced = row.boolean();
-              });
+  bool adopted = false;
+  db.for_each(
+      "SELECT owner, epoch, resume_forced, manager IS NOT NULL FROM executions WHERE key = ?",
+      {key}, [&](Row& row) {
+        earlier_owner = row.optional_text();
+        claim.lease.epoch = row.integer();
+        claim.forced = row.boolean();
+        adopted = row.boolean();
+      });
   const bool ours = earlier_owner == owner;
   if (status == ExecutionStatus::queued || has_ended(status)) {
-    if (earlier_owner && !ours) release(db, key);  // It died with operations that a cancel left.
+    // Its owner died with operations that a cancel left, or it ended before anyone took it up.
+    if (!ours && (earlier_owner || adopted)) release(db, key);
     return claim;
   }
   if (ours && status != ExecutionStatus::pending) return claim;
@@ -190,10 +195,14 @@ std::vector<Key> Journal::cancelling() const {
 }
 
 std::vector<Claim> Journal::claim(const std::vector<Key>& executions, const std::string& owner,
-                                  Time now) {
+                                  Time now, Claiming claiming) {
   return database_.write([&](Transaction& db) {
     std::vector<Claim> claims;
     for (const Key key : executions) {
+      if (claiming == Claiming::adopted &&
+          db.text("SELECT manager FROM executions WHERE key = ? FOR UPDATE", {key}) != owner) {
+        continue;
+      }
       if (std::optional<ExecutionRecord> execution = find_execution(db, cipher_, key)) {
         claims.push_back(claim_one(db, cipher_, std::move(*execution), owner, now));
       }

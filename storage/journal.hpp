@@ -81,6 +81,9 @@ struct CommitResult {
   std::vector<Key> dequeued;  ///< Their turn has come.
 };
 
+/// In a cluster, only what Cluster::adopt has given to this manager. The rest counts as deleted.
+enum class Claiming { any, adopted };
+
 /// The scheduler's side of the store.
 class Journal : public Table {
  public:
@@ -93,7 +96,8 @@ class Journal : public Table {
 
   /// Makes `owner` the scheduler of each execution that is active, and starts those that are
   /// pending. One that is queued or ended is reported as it is; one that is deleted is left out.
-  std::vector<Claim> claim(const std::vector<Key>& executions, const std::string& owner, Time now);
+  std::vector<Claim> claim(const std::vector<Key>& executions, const std::string& owner, Time now,
+                           Claiming claiming = Claiming::any);
 
   CommitResult commit(const std::vector<const JournalEntry*>& entries);
 

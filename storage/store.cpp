@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "core/random.hpp"
+#include "storage/cluster.hpp"
+#include "storage/postgres/database.hpp"
 #include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/database.hpp"
 #include "storage/store_key.hpp"
@@ -22,11 +25,20 @@ Store Store::open(const Path& folder, const std::string& secret_key) {
   return {std::move(database), cipher, hold_key(folder)};
 }
 
+Store Store::connect(const std::string& url, const std::string& secret_key) {
+  const Cipher cipher = shared_cipher(secret_key);
+  const postgres::Address address{url, "tutti " + random_uuid()};
+  std::unique_ptr<sql::Database> database = postgres::open_database(address);
+  require_key(*database, cipher, "TUTTI_SECRET_KEY");
+  return {std::move(database), cipher, {}, std::make_shared<Cluster>(address)};
+}
+
 Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
-             FileDescriptor key_in_use)
+             FileDescriptor key_in_use, std::shared_ptr<Cluster> cluster)
     : key_in_use_{std::move(key_in_use)},
       database_{audited(std::move(database))},
-      cipher_{cipher} {}
+      cipher_{cipher},
+      cluster_{std::move(cluster)} {}
 
 Store::~Store() = default;
 

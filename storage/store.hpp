@@ -26,23 +26,31 @@
 
 namespace tutti {
 
+class Cluster;
+
 /// All that a manager remembers. Several processes may have one store open.
 class Store {
   FileDescriptor key_in_use_;  ///< A lock that keeps the key from being rotated under us.
   std::unique_ptr<sql::Database> database_;
   Cipher cipher_;
+  std::shared_ptr<Cluster> cluster_;
 
  public:
   /// Opens the SQLite store in a data folder, making or migrating it as needed. Without
   /// `secret_key`, the key is the folder's secret.key. A database that is damaged, newer than this
   /// program or under another key is refused, and left as it is.
   [[nodiscard]] static Store open(const Path& folder, const std::string& secret_key = {});
+  /// The same for a store in PostgreSQL, which needs the key.
+  [[nodiscard]] static Store connect(const std::string& url, const std::string& secret_key);
 
   Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
-        FileDescriptor key_in_use = {});
+        FileDescriptor key_in_use = {}, std::shared_ptr<Cluster> cluster = {});
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
+
+  /// Null in SQLite.
+  [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
 
   /// A part that few files use, and that the others need not be compiled with.
   template <typename Part>

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "storage/accounts.hpp"
 #include "storage/audit.hpp"
+#include "storage/postgres/database.hpp"
 #include "storage/sqlite/database.hpp"
 
 namespace tutti {
@@ -60,6 +61,21 @@ void settle_key_file(const Path& folder, const std::string& check) {
   }
 }
 
+auto resealing(const Cipher& current, const Cipher& next) {
+  return [&](std::string_view blob) {
+    const std::optional<std::string> plain = current.try_open(blob);
+    return plain ? next.seal(*plain) : std::string{blob};  // A blueprint's archive is not sealed.
+  };
+}
+
+void record_rotation(sql::Database& database) {
+  const AuditScope scope{{.user = first_user,
+                          .resource = "key",
+                          .operation = "update",
+                          .request = "tutti rotate-key"}};
+  database.write([](sql::Transaction& /*only the audit entry*/) {});
+}
+
 }  // namespace
 
 Path key_file_in(const Path& folder) {
@@ -87,15 +103,28 @@ Cipher unlock_store(const Path& folder, sql::Database& database, const std::stri
     write_private_file_durably(file, Cipher::new_key() + "\n");
   }
   const Cipher cipher = key.empty() ? cipher_in(file) : Cipher{key};
-  if (!check) {
-    database.write([&](sql::Transaction& db) {
-      db.execute("INSERT INTO key_check VALUES (?)", {sql::Blob{cipher.seal("tutti")}});
-    });
-  } else if (!cipher.try_open(*check)) {
-    throw unavailable(fmt::format("the key in {} is not the one that this store is encrypted under",
-                                  key.empty() ? file.string() : "TUTTI_SECRET_KEY"));
-  }
+  require_key(database, cipher, key.empty() ? file.string() : "TUTTI_SECRET_KEY");
   return cipher;
+}
+
+Cipher shared_cipher(const std::string& key) {
+  if (!key.empty()) return Cipher{key};
+  throw invalid(
+      "a store in PostgreSQL needs TUTTI_SECRET_KEY, the same for every manager; 'openssl rand "
+      "-hex 32' makes one");
+}
+
+void require_key(sql::Database& database, const Cipher& cipher, std::string_view place) {
+  if (!key_check(database)) {
+    // Another manager may get there first.
+    database.write([&](sql::Transaction& db) {
+      db.execute("INSERT INTO key_check SELECT ? WHERE NOT EXISTS (SELECT 1 FROM key_check)",
+                 {sql::Blob{cipher.seal("tutti")}});
+    });
+  }
+  if (cipher.try_open(key_check(database).value())) return;
+  throw unavailable(
+      fmt::format("the key in {} is not the one that this store is encrypted under", place));
 }
 
 void rotate_key(const Path& folder, const std::string& key, const std::string& new_key) {
@@ -114,20 +143,24 @@ void rotate_key(const Path& folder, const std::string& key, const std::string& n
   const bool is_repeat = next.try_open(key_check(*database).value_or("")).has_value();
   const Cipher current = is_repeat ? next : unlock_store(folder, *database, key);
   if (new_key.empty()) write_private_file_durably(next_key_file_in(folder), chosen + "\n");
-  sqlite::rewrite_blobs(file, [&](std::string_view blob) {
-    const std::optional<std::string> plain = current.try_open(blob);
-    return plain ? next.seal(*plain) : std::string{blob};  // A blueprint's archive is not sealed.
-  });
+  sqlite::rewrite_blobs(file, resealing(current, next));
   if (new_key.empty()) {
     fs::rename(next_key_file_in(folder), key_file_in(folder));
   } else {
     fs::remove(key_file_in(folder));
   }
-  const AuditScope scope{{.user = first_user,
-                          .resource = "key",
-                          .operation = "update",
-                          .request = "tutti rotate-key"}};
-  database->write([](sql::Transaction& /*only the audit entry*/) {});
+  record_rotation(*database);
+}
+
+void rotate_shared_key(const std::string& url, const std::string& key, const std::string& new_key) {
+  const Cipher current = shared_cipher(key);
+  const Cipher next{new_key};
+  const postgres::Address address{url, "tutti rotate-key"};
+  const std::unique_ptr<sql::Database> database = audited(postgres::open_database(address));
+  if (next.try_open(key_check(*database).value_or(""))) return;
+  require_key(*database, current, "TUTTI_SECRET_KEY");
+  postgres::rewrite_blobs(address, resealing(current, next));
+  record_rotation(*database);
 }
 
 }  // namespace tutti

@@ -21,6 +21,11 @@ namespace tutti {
 [[nodiscard]] Cipher unlock_store(const Path& folder, sql::Database& database,
                                   const std::string& key);
 
+/// The key of a store in PostgreSQL, which has no folder to keep one in.
+[[nodiscard]] Cipher shared_cipher(const std::string& key);
+/// Puts a new database under the key, which was found in `place`, and refuses one under another.
+void require_key(sql::Database& database, const Cipher& cipher, std::string_view place);
+
 /// While it is held, the key cannot be rotated.
 [[nodiscard]] FileDescriptor hold_key(const Path& folder);
 
@@ -28,5 +33,7 @@ namespace tutti {
 /// key file; with it, that file is deleted. Refused while any process has the store open. After a
 /// kill the store is wholly under one of the two keys, and the same call finishes the job.
 void rotate_key(const Path& folder, const std::string& key, const std::string& new_key);
+/// The same in PostgreSQL. Refused while any manager holds a lease.
+void rotate_shared_key(const std::string& url, const std::string& key, const std::string& new_key);
 
 }  // namespace tutti

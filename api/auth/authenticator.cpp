@@ -144,7 +144,13 @@ std::optional<Path> create_first_admin(Accounts& accounts, const Path& data_fold
     file = std::filesystem::absolute(data_folder) / "admin-password";
     write_private_file_durably(*file, chosen + "\n");
   }
-  accounts.add_user({first_user, hash_password(chosen), true, current_time()});
+  try {
+    accounts.add_user({first_user, hash_password(chosen), true, current_time()});
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::conflict) throw;
+    if (file) std::filesystem::remove(*file);  // Another manager got there first.
+    return std::nullopt;
+  }
   return file;
 }
 

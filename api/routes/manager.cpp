@@ -1,13 +1,9 @@
 // What a client asks about the manager itself.
 
-#include <array>
-#include <climits>
-
-#include <unistd.h>
-
 #include "api/http/listing.hpp"
 #include "api/routes/routes.hpp"
 #include "core/version.hpp"
+#include "storage/cluster.hpp"
 
 namespace tutti::api {
 namespace {
@@ -39,16 +35,30 @@ Map show_status(const Store& store, bool summary) {
 /// Cloudify's command line takes it for no cluster if all three lists have the same address.
 constexpr const char* own_address = "127.0.0.1";
 
-Map show_manager() {
-  std::array<char, HOST_NAME_MAX + 1> hostname{};
-  ::gethostname(hostname.data(), hostname.size() - 1);
+Map show_manager(const std::string& name) {
   Map fields = show_version();
-  fields.set("hostname", hostname.data());
+  fields.set("hostname", name);
   fields.set("private_ip", own_address);
   fields.set("public_ip", own_address);
   fields.set("networks", Map{{"default", own_address}});
   fields.set("last_seen", format_time(current_time()));
   return fields;
+}
+
+std::vector<Map> show_managers(const Manager& manager) {
+  Cluster* cluster = manager.store.cluster();
+  if (cluster == nullptr) return {show_manager(manager.settings.manager_name)};
+  std::vector<Map> shown;
+  for (const ManagerRecord& member : cluster->managers()) {
+    Map fields = show_manager(member.name);
+    fields.set("version", member.version);
+    fields.set("last_seen", format_time(member.seen_at));
+    fields.set("started_at", format_time(member.started_at));
+    fields.set("state", member.state);
+    fields.set("executions", member.executions);
+    shown.emplace_back(std::move(fields));
+  }
+  return shown;
 }
 
 }  // namespace
@@ -63,7 +73,7 @@ void add_manager_routes(http::Router& router, Manager& manager) {
 
   add_constant("/idp", "local");
   router.add("GET", "/managers",
-             [](const Call& call) { return http::list_response(call, {show_manager()}); });
+             [&](const Call& call) { return http::list_response(call, show_managers(manager)); });
   for (const char* path : {"/brokers", "/db-nodes"}) {
     router.add("GET", path, [](const Call& call) {
       const Map service{{"name", "tutti"}, {"host", own_address}, {"is_external", false}};

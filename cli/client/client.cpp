@@ -163,6 +163,7 @@ std::string Client::download(const std::string& path) {
 }
 
 bool Client::others_run_workflows() const {
+  if (manager_ && manager_->store.cluster() != nullptr) return true;
   return !is_embedded() || (purpose_ == Purpose::records && SchedulerRole::ring(data_folder_));
 }
 

@@ -14,7 +14,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "storage/accounts.hpp"
-#include "storage/store_key.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -200,23 +199,6 @@ int maintenance(const Arguments& arguments) {
     text += ", and waits for " + count_of(running.as_list().size(), "execution");
   }
   return confirm(arguments, state, text + ".");
-}
-
-int rotate_store_key(const Arguments& arguments) {
-  const std::string key = environment("TUTTI_SECRET_KEY");
-  const std::string new_key = environment("TUTTI_NEW_SECRET_KEY");
-  if (!key.empty() && new_key.empty()) {
-    throw invalid(
-        "the key is in TUTTI_SECRET_KEY, so put the next one in TUTTI_NEW_SECRET_KEY; "
-        "'openssl rand -hex 32' makes one");
-  }
-  const Path folder = data_folder(arguments);
-  rotate_key(folder, key, new_key);
-  const std::string place = new_key.empty() ? key_file_in(folder).string() : "TUTTI_NEW_SECRET_KEY";
-  return confirm(
-      arguments, Map{{"key_in", place}},
-      fmt::format("The store is now encrypted under the key in {}. {}", place,
-                  new_key.empty() ? "Back that file up." : "Make that TUTTI_SECRET_KEY."));
 }
 
 }  // namespace tutti::cli

@@ -24,6 +24,5 @@ int list_tokens(const Arguments& arguments);
 int delete_token(const Arguments& arguments);
 
 int maintenance(const Arguments& arguments);
-int rotate_store_key(const Arguments& arguments);
 
 }  // namespace tutti::cli

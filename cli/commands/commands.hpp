@@ -48,6 +48,8 @@ int list_hosts(const Arguments& arguments);
 int forget_host(const Arguments& arguments);
 
 // serve.cpp
+int rotate_store_key(const Arguments& arguments);
+int migrate_store(const Arguments& arguments);
 int serve(const Arguments& arguments);
 
 }  // namespace tutti::cli

@@ -105,10 +105,28 @@ Lines outlook(Client& client, const Arguments& arguments, bool may_run) {
   return lines;
 }
 
+/// Nothing for a manager on SQLite.
+Lines manager_table(Client& client) {
+  Lines rows;
+  for (const Value& manager : client.list("/managers", {})) {
+    if (manager["state"].is_null()) return {};
+    rows.push_back(
+        {{text_of(manager["hostname"]), Style::bold},
+         {text_of(manager["state"]), manager["state"] == "lost" ? Style::red : Style::green},
+         {text_of(manager["version"])},
+         {as_text(manager["executions"])}});
+  }
+  Lines lines{{}};
+  append(lines, table({"MANAGER", "STATE", "VERSION", "EXECUTIONS"}, std::move(rows)));
+  return lines;
+}
+
 void show_all(Client& client, const Arguments& arguments) {
   const List deployments = client.list("/deployments", {{"_include", deployment_fields}});
   if (arguments.json) return out().print_json(deployments);
-  out().print(overview(deployments, client.others_run_workflows()));
+  Lines lines = overview(deployments, client.others_run_workflows());
+  append(lines, manager_table(client));
+  out().print(lines);
 }
 
 void show_one(Client& client, const Arguments& arguments) {

@@ -32,6 +32,8 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   Registry registry;
   ScriptSettings scripts{.data_folder = settings.data_folder,
                          .fetch_policy = fetch_options(settings.imports).policy};
+  // A frozen manager's scripts must be gone before another manager repeats them.
+  if (!settings.database.empty()) scripts.lease = settings.lease * 3 / 5;
   SshPlugins ssh = ssh_plugins(scripts);
   scripts.run_on_host = std::move(ssh.run_on_host);
   registry.add(script_plugin(scripts));

@@ -1,5 +1,10 @@
 #include "cli/local/setup.hpp"
 
+#include <array>
+#include <climits>
+
+#include <unistd.h>
+
 #include <fmt/format.h>
 
 #include "cli/environment.hpp"
@@ -34,7 +39,17 @@ Path user_folder(const char* variable, const char* under_home) {
   return {};
 }
 
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 }  // namespace
+
+std::string database_url(const Arguments& arguments) {
+  return arguments.database.empty() ? environment("TUTTI_DATABASE") : arguments.database;
+}
 
 Path default_data_folder() {
   return user_folder("XDG_STATE_HOME", ".local/state");
@@ -76,7 +91,13 @@ ManagerSettings manager_settings(const Arguments& arguments, ManagerSettings::Ro
       .role = role,
       .imports = import_settings(arguments, role == ManagerSettings::Role::daemon),
       .secret_key = environment("TUTTI_SECRET_KEY"),
+      .database = database_url(arguments),
+      .manager_name = arguments.manager_name.empty() ? host_name() : arguments.manager_name,
       .shutdown_grace = shutdown_grace(arguments)};
+  if (arguments.lease) {
+    if (!(*arguments.lease >= 1)) throw invalid("--lease takes at least 1 second");
+    settings.lease = from_seconds(*arguments.lease);
+  }
   settings.on_host_deleted = [keys = KnownHosts{settings.data_folder}](InstanceContext& host) {
     keys.forget_instance(host);
   };

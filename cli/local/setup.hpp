@@ -22,4 +22,7 @@ namespace tutti::cli {
 [[nodiscard]] ManagerSettings manager_settings(const Arguments& arguments,
                                                ManagerSettings::Role role);
 
+/// Empty for SQLite.
+[[nodiscard]] std::string database_url(const Arguments& arguments);
+
 }  // namespace tutti::cli

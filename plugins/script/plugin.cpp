@@ -26,7 +26,7 @@ Path own_program_folder() {
 }
 
 Plugin script_plugin(const ScriptSettings& settings) {
-  const Runner runner{settings.data_folder, settings.program_folder};
+  const Runner runner{settings.data_folder, settings.program_folder, settings.lease};
   const Executor executor = [settings, runner](OperationContext& context) {
     return outcome_of([&] { return run(context, settings, runner); });
   };

@@ -18,6 +18,9 @@ struct ScriptSettings {
   /// Where a script that is named by URL may be fetched from; without a policy, anywhere.
   std::optional<AddressPolicy> fetch_policy;
 
+  /// How long this process may be silent before the runner ends its scripts.
+  Duration lease = std::chrono::minutes{1};
+
   /// Takes the operations whose script belongs on another host. Without it they fail.
   Executor run_on_host;
 };

@@ -45,6 +45,12 @@ std::string negated(const std::string& test) {
   return test + " IS NOT TRUE";
 }
 
+/// Truth is a number in a column, but in PostgreSQL not in an expression.
+std::string comparable(const Field& field) {
+  if (field.type != Field::Type::boolean) return field.expression;
+  return fmt::format("CAST({} AS INTEGER)", field.expression);
+}
+
 }  // namespace
 
 Conditions::Conditions(Transaction& transaction, const Listing& listing, const Reach& reach,
@@ -95,7 +101,7 @@ void Conditions::add_range(const Field& field, const ListQuery::Range& range) {
   const auto bound = [&](const char* comparison, const std::string& value) {
     if (value.empty()) return;
     add_argument(field, value);
-    clauses_.push_back(within(field, field.expression + comparison));
+    clauses_.push_back(within(field, comparable(field) + comparison));
   };
   bound(" >= ?", range.from);
   bound(" < ?", range.to);
@@ -113,7 +119,7 @@ void Conditions::add_rule(const FilterRule& rule) {
 std::string Conditions::any_of(const Field& field, const Strings& values) {
   for (const std::string& value : values) add_argument(field, value);
   return within(
-      field, fmt::format("{} IN ({})", field.expression, join(Strings(values.size(), "?"), ", ")));
+      field, fmt::format("{} IN ({})", comparable(field), join(Strings(values.size(), "?"), ", ")));
 }
 
 std::string Conditions::like_any(const Field& field, const Strings& patterns) {

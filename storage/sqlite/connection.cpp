@@ -144,8 +144,11 @@ sqlite3_stmt* Connection::prepare(std::string_view statement) {
   if (statements_.size() >= max_cached_statements) {
     statements_.erase_if([](const auto& entry) { return !sqlite3_stmt_busy(entry.second.get()); });
   }
+  // SQLite's writer is alone, so it has no row locks and no words for them.
+  constexpr std::string_view row_lock = " FOR UPDATE";
+  const std::size_t size = statement.size() - (statement.ends_with(row_lock) ? row_lock.size() : 0);
   sqlite3_stmt* prepared = nullptr;
-  check(sqlite3_prepare_v3(handle_.get(), statement.data(), static_cast<int>(statement.size()),
+  check(sqlite3_prepare_v3(handle_.get(), statement.data(), static_cast<int>(size),
                            SQLITE_PREPARE_PERSISTENT, &prepared, nullptr));
   statements_[statement].reset(prepared);
   return prepared;

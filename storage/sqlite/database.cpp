@@ -1,11 +1,10 @@
 #include "storage/sqlite/database.hpp"
 
-#include <condition_variable>
-#include <exception>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include "storage/sql/write_queue.hpp"
 #include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/schema.hpp"
 
@@ -14,10 +13,8 @@ namespace {
 
 constexpr std::size_t max_idle_readers = 8;
 
-/// Writes share one connection and are committed in groups: a caller that finds nobody committing
-/// takes all the work that has queued, and pays for it with one fsync. Each reader has a connection
-/// to itself, and waits for nobody.
-class Database final : public sql::Database {
+/// Writes share one connection. Each reader has one to itself, and waits for nobody.
+class Database final : public sql::Database, private sql::Writer {
  public:
   explicit Database(const Path& file) : file_{file}, writer_{file} {
     check_database(writer_, file);
@@ -38,64 +35,27 @@ class Database final : public sql::Database {
     if (readers_.size() < max_idle_readers) readers_.push_back(std::move(reader));
   }
 
-  void run_write(const Work& work) override {
-    Write write{work};
-    std::unique_lock lock{queue_mutex_};
-    queue_.push_back(&write);
-    turn_.wait(lock, [&] { return write.done || !committing_; });
-    if (!write.done) {
-      const std::vector<Write*> group = std::exchange(queue_, {});
-      committing_ = true;
-      lock.unlock();
-      commit(group);
-      lock.lock();
-      committing_ = false;
-      for (Write* member : group) member->done = true;
-      turn_.notify_all();
-      if (listener_) listener_();
-    }
-    if (write.failure) std::rethrow_exception(write.failure);
-  }
+  void run_write(const Work& work) override { writes_.run(work); }
 
   void listen(std::function<void()> listener) override {
-    const std::scoped_lock lock{queue_mutex_};
+    const std::scoped_lock lock{listener_mutex_};
     listener_ = std::move(listener);
   }
 
  private:
-  struct Write {
-    const Work& work;
-    std::exception_ptr failure;
-    bool done = false;
-  };
-
-  void commit(const std::vector<Write*>& group) noexcept {
-    try {
-      writer_.execute("BEGIN IMMEDIATE");
-      if (group.size() == 1) {
-        group.front()->work(writer_);
-      } else {
-        for (Write* write : group) run_apart(*write);
-      }
-      writer_.execute("COMMIT");
-    } catch (...) {
-      writer_.roll_back();
-      for (Write* write : group) write->failure = std::current_exception();
-    }
+  sql::Transaction& begin() override {
+    writer_.execute("BEGIN IMMEDIATE");
+    return writer_;
   }
 
-  /// One member's refusal must not undo the others.
-  void run_apart(Write& write) {
-    writer_.execute("SAVEPOINT member");
-    try {
-      write.work(writer_);
-    } catch (...) {
-      if (!writer_.in_transaction()) throw;
-      write.failure = std::current_exception();
-      writer_.execute("ROLLBACK TO member");
-    }
-    writer_.execute("RELEASE member");
+  void commit() override {
+    writer_.execute("COMMIT");
+    const std::scoped_lock lock{listener_mutex_};
+    if (listener_) listener_();
   }
+
+  void roll_back() noexcept override { writer_.roll_back(); }
+  [[nodiscard]] bool in_transaction() const override { return writer_.in_transaction(); }
 
   std::unique_ptr<Connection> take_reader() {
     if (const std::scoped_lock lock{readers_mutex_}; !readers_.empty()) {
@@ -109,12 +69,10 @@ class Database final : public sql::Database {
   }
 
   Path file_;
-  Connection writer_;  ///< For whoever set `committing_`. It closes last, and folds the log in.
+  Connection writer_;  ///< It closes last, and folds the log in.
+  sql::WriteQueue writes_{*this};
 
-  std::mutex queue_mutex_;  ///< Guards the next four, and each Write's `done`.
-  std::condition_variable turn_;
-  std::vector<Write*> queue_;
-  bool committing_ = false;
+  std::mutex listener_mutex_;
   std::function<void()> listener_;
 
   std::mutex readers_mutex_;

@@ -1,22 +1,12 @@
 #include "storage/sqlite/schema.hpp"
 
-#include <array>
-
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "core/version.hpp"
-#include "embedded/sqlite_migration_1.hpp"
-#include "embedded/sqlite_migration_2.hpp"
-#include "embedded/sqlite_migration_3.hpp"
-#include "embedded/sqlite_migration_4.hpp"
+#include "storage/sql/migrations.hpp"
 
 namespace tutti::sqlite {
 namespace {
-
-/// A schema's version is the number of these that it has had. A released one is never edited.
-constexpr std::array migrations{embedded::sqlite_migration_1, embedded::sqlite_migration_2,
-                                embedded::sqlite_migration_3, embedded::sqlite_migration_4};
 
 constexpr std::int64_t application_id = 0x54757474;  // "Tutt"
 
@@ -35,25 +25,21 @@ void check_database(Connection& connection, const Path& file) {
   if (!empty && connection.integer("PRAGMA application_id") != application_id) {
     throw unavailable(fmt::format("{} is not a Tutti database", file.string()));
   }
-  if (const std::size_t found = schema_version(connection); found > migrations.size()) {
-    throw unavailable(
-        fmt::format("the database {} was written by a newer Tutti: its schema is version {}, and "
-                    "Tutti {} reads up to version {}",
-                    file.string(), found, version(), migrations.size()));
-  }
+  sql::require_known_schema(schema_version(connection), file.string());
   if (std::filesystem::file_size(file) > largest_fully_checked) return;
   const std::string verdict = connection.text("PRAGMA quick_check(1)").value_or("");
   if (verdict != "ok") throw damaged(file, split(verdict, "\n").back());
 }
 
 void migrate(Connection& connection) {
-  if (schema_version(connection) == migrations.size()) return;
+  const std::size_t latest = sql::latest_schema_version();
+  if (schema_version(connection) == latest) return;
   connection.execute("BEGIN IMMEDIATE");
-  for (std::size_t applied = schema_version(connection); applied < migrations.size(); ++applied) {
-    connection.run_script(std::string{migrations.at(applied)()});
+  for (std::size_t applied = schema_version(connection); applied < latest; ++applied) {
+    connection.run_script(sql::migration_from(applied, "sqlite"));
   }
   connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
-                                    application_id, migrations.size()));
+                                    application_id, latest));
 }
 
 }  // namespace tutti::sqlite

@@ -6,10 +6,12 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.cluster import SECRET_KEY  # noqa: E402
 from support.daemon import Daemon  # noqa: E402
 from support.gcp import gcp, gcp_daemon, on_gcp  # noqa: E402, F401
 from support.hosted import hosted  # noqa: E402, F401
 from support.occi import occi, on_occi, pki, running  # noqa: E402, F401
+from support.postgres import SHARED_SERVER, drop_database, new_database  # noqa: E402
 from support.program import BINARY, Tutti  # noqa: E402
 from support.shop import Shop  # noqa: E402
 from support.sshd import new_sshd, sshd  # noqa: E402, F401
@@ -25,8 +27,13 @@ def tutti(tmp_path, tmp_path_factory):
     """Runs the program in tmp_path, on a scratch store. Whatever it starts ends with the test."""
     assert BINARY.is_file(), f"there is no {BINARY}: run ./dev build, or set TUTTI"
     program = Tutti(tmp_path, tmp_path_factory.mktemp("tutti"))
+    if SHARED_SERVER:
+        database = new_database(SHARED_SERVER)
+        program.env |= {"TUTTI_DATABASE": database, "TUTTI_SECRET_KEY": SECRET_KEY}
     yield program
     program.close()
+    if SHARED_SERVER:
+        drop_database(database)
 
 
 @pytest.fixture
@@ -62,7 +69,7 @@ def daemon(serve):
     return serve("--task-retries", 3, "--task-retry-interval", 0)
 
 
-@pytest.fixture(params=["embedded", "url"])
+@pytest.fixture(params=[pytest.param("embedded", marks=pytest.mark.sqlite_only), "url"])
 def client(request, tutti):
     """`tutti`, once on its own and once through a daemon."""
     if request.param == "url":

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/scratch_store.hpp"
 #include "tests/support/seeded_store.hpp"
 
 using namespace tutti;
@@ -43,7 +44,8 @@ struct Shop {
   }
 
   TemporaryFolder folder;
-  Store store = Store::open(folder.path());
+  ScratchPlace place{folder.path()};
+  Store store = place.open_store();
   DeploymentRecord shop = deploy(store, "shop", topology_of({"web", "db", "100%", "it's"}));
 };
 

@@ -19,7 +19,9 @@ Dispatcher::Dispatcher(const ManagerSettings& settings, Store& store, const Fold
   SchedulerOptions options;
   if (settings.concurrency > 0) options.concurrency = settings.concurrency;
   options.plugin_concurrency = settings.executor_concurrency;
-  options.run_all = is_daemon;
+  options.run_all = is_daemon && store.cluster() == nullptr;
+  options.manager_name = settings.manager_name;
+  options.lease = settings.lease;
   options.find_workflow = find_workflow;
   options.blueprint_folder = [&store, &folders](const std::string& tenant, const std::string& id) {
     return folders.blueprint(store.blueprints.get(Reach{tenant}.with_globals(), id));
@@ -27,7 +29,10 @@ Dispatcher::Dispatcher(const ManagerSettings& settings, Store& store, const Fold
   options.work_folder = [&folders](Key deployment) { return folders.work(deployment); };
   options.on_host_deleted = settings.on_host_deleted;
   options.on_end = [this](Key) { wake_waiters(); };
-  options.on_ring = [this] { alarm_.wake(); };
+  options.on_ring = [this] {
+    alarm_.wake();
+    wake_waiters();
+  };
   scheduler_.emplace(data_folder_, is_daemon ? "tutti serve" : "a tutti command", store, registry,
                      std::move(options));
 }
@@ -57,6 +62,7 @@ void Dispatcher::require_scheduler() const {
 }
 
 void Dispatcher::attend(Key execution) {
+  if (store_.cluster() != nullptr) return;  // The database tells every manager.
   if (scheduler_) {
     scheduler_->attend(execution);
   } else {

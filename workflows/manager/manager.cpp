@@ -13,12 +13,21 @@ ManagerSettings checked(ManagerSettings settings) {
   return settings;
 }
 
+Store open_store(const ManagerSettings& settings) {
+  if (settings.database.empty()) return Store::open(settings.data_folder, settings.secret_key);
+  if (settings.role == ManagerSettings::Role::embedded) {
+    throw invalid("with a store in PostgreSQL only daemons run workflows: name one with --url");
+  }
+  make_private_folder(settings.data_folder);
+  return Store::connect(settings.database, settings.secret_key);
+}
+
 }  // namespace
 
 Manager::Manager(ManagerSettings chosen_settings, Registry plugins)
     : settings{checked(std::move(chosen_settings))},
       registry{std::move(plugins)},
-      store{Store::open(settings.data_folder, settings.secret_key)},
+      store{open_store(settings)},
       folders{settings.data_folder, store},
       dispatcher{settings, store, folders, registry},
       blueprints{store, folders, registry, settings.imports},

@@ -40,6 +40,12 @@ struct ManagerSettings {
   /// 64 hexadecimal digits. Without it, the key is a file in the data folder.
   std::string secret_key;
 
+  /// A PostgreSQL URL. Without it the store is SQLite, in the data folder.
+  std::string database;
+  /// See SchedulerOptions.
+  std::string manager_name;
+  Duration lease = std::chrono::seconds{10};
+
   // For executions that do not say.
   int task_retries = 60;
   Duration task_retry_interval = std::chrono::seconds{15};

@@ -50,6 +50,7 @@ class ExecutionRun {
   void lose_lease(Time now);
 
   [[nodiscard]] Key key() const { return entry_.lease.execution; }
+  [[nodiscard]] std::int64_t epoch() const { return entry_.lease.epoch; }
   [[nodiscard]] Key deployment() const { return deployment_; }
   [[nodiscard]] std::size_t running() const { return tasks_ ? tasks_->running() : 0; }
   [[nodiscard]] bool has_begun() const { return tasks_ != nullptr; }

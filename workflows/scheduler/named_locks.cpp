@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "workflows/scheduler/membership.hpp"
 
 namespace tutti {
 
@@ -19,7 +20,10 @@ std::shared_ptr<void> NamedLocks::acquire(const std::string& name, const std::st
     locks->held_.erase(name);
     locks->released_.notify_all();
   };
-  return {this, release};
+  std::shared_ptr<void> here{this, release};
+  if (cluster_ == nullptr) return here;
+  cluster_->lock(name, stop);
+  return {cluster_, [name, here](Membership* cluster) { cluster->unlock(name); }};
 }
 
 }  // namespace tutti

@@ -20,6 +20,11 @@ struct SchedulerOptions {
   /// A daemon runs every execution in the store. A command runs those that it is told to attend to.
   bool run_all = true;
 
+  /// In a cluster: what operators know this manager by, and how long it may be silent before
+  /// another takes its executions.
+  std::string manager_name;
+  Duration lease = std::chrono::seconds{10};
+
   /// Gives an empty function for a task that is no workflow of ours.
   std::function<WorkflowFunction(std::string_view task)> find_workflow;
 

@@ -1,12 +1,11 @@
 #include "workflows/scheduler/perform.hpp"
 
-#include <condition_variable>
-#include <mutex>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/pause.hpp"
 #include "core/utf8.hpp"
 #include "core/value_path.hpp"
 #include "storage/store_failure.hpp"
@@ -21,14 +20,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_message_size = 64 << 10;
-
-/// Says whether the time passed without a stop.
-bool sleep_unless_stopped(Duration time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock{mutex};
-  std::condition_variable_any{}.wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
 
 ExecutionInfo execution_info(const Stage& stage) {
   const ExecutionRecord& execution = stage.execution;
@@ -127,7 +118,7 @@ class AttemptContext final : public OperationContext, public SecretReader, publi
         surroundings_.store.journal.save_properties(stage_.lease, instances_.unsaved);
         instances_.unsaved.clear();
       } catch (const StoreFailure&) {
-        if (!sleep_unless_stopped(500ms, attempt_.stop)) throw;
+        if (!pause_unless_stopped(500ms, attempt_.stop)) throw;
       }
     }
   }

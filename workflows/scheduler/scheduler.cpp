@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/random.hpp"
+#include "storage/cluster.hpp"
 #include "storage/store_failure.hpp"
 
 namespace tutti {
@@ -32,7 +33,7 @@ bool concerns_all(const std::exception& error) {
 Scheduler::Scheduler(const Surroundings& surroundings, StartAttempt start_attempt)
     : surroundings_{surroundings},
       start_attempt_{std::move(start_attempt)},
-      owner_{random_uuid()},
+      owner_{surroundings.store.cluster() ? surroundings.store.cluster()->id() : random_uuid()},
       slots_{surroundings.options} {}
 
 void Scheduler::attend(Key execution) {
@@ -74,6 +75,15 @@ std::optional<Time> Scheduler::step(Time now) {
   share_out_slots(now);
   const bool moved_on = commit(now);
   std::erase_if(runs_, [](const auto& entry) { return entry.second.is_released(); });
+  for (auto won = superseding_.begin(); won != superseding_.end();) {
+    if (runs_.contains(won->first)) {
+      ++won;
+      continue;
+    }
+    runs_.try_emplace(won->first, std::move(won->second), surroundings_, slots_, now);
+    attend(won->first);
+    won = superseding_.erase(won);
+  }
   return moved_on ? now : next_timer(now);
 }
 
@@ -107,7 +117,8 @@ void Scheduler::claim(Time now) {
 void Scheduler::claim_together(const std::vector<Key>& wanted, Time now) {
   std::vector<Claim> claims;
   try {
-    claims = surroundings_.store.journal.claim(wanted, owner_, now);
+    claims = surroundings_.store.journal.claim(
+        wanted, owner_, now, surroundings_.store.cluster() ? Claiming::adopted : Claiming::any);
   } catch (const std::exception& error) {
     if (wanted.size() == 1 || concerns_all(error)) return defer(wanted, error, now);
     for (const Key key : wanted) claim_together({key}, now);
@@ -129,7 +140,12 @@ void Scheduler::take_claims(const std::vector<Key>& wanted, std::vector<Claim> c
   for (Claim& claim : claims) {
     const Key key = claim.lease.execution;
     deleted.erase(key);
-    if (const auto run = runs_.find(key); run != runs_.end()) {
+    const auto run = runs_.find(key);
+    if (run != runs_.end() && run->second.epoch() != claim.lease.epoch) {
+      // What still runs under the old lease knows nothing of what was done since, and ends first.
+      run->second.lose_lease(now);
+      if (claim.fresh) superseding_.insert_or_assign(key, std::move(claim));
+    } else if (run != runs_.end()) {
       run->second.take_note_of(std::move(claim), now);
     } else if (claim.fresh) {
       runs_.try_emplace(key, std::move(claim), surroundings_, slots_, now);

@@ -58,6 +58,7 @@ class Scheduler {
   std::string owner_;  ///< This scheduler's name in the store; a restart gets a new one.
   Slots slots_;
   std::map<Key, ExecutionRun> runs_;
+  std::map<Key, Claim> superseding_;  ///< Of executions that we lost, and have won back.
   std::uint64_t turns_ = 0;
 
   std::set<Key> unattended_;

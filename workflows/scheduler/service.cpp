@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "storage/scheduler_role.hpp"
+#include "workflows/scheduler/membership.hpp"
 #include "workflows/scheduler/perform.hpp"
 #include "workflows/scheduler/scheduler.hpp"
 #include "workflows/scheduler/worker_pool.hpp"
@@ -22,12 +23,18 @@ class SchedulerService::Loop {
 
   Loop(const Path& folder, const std::string& holder, Store& store, const Registry& registry,
        SchedulerOptions options)
-      : role_{folder, holder},
+      : folder_{folder},
+        role_{folder, holder},
         options_{std::move(options)},
         surroundings_{store, registry, options_},
         scheduler_{surroundings_, [this](Attempt attempt) { start_attempt(std::move(attempt)); }} {}
 
   void start() {
+    if (Cluster* cluster = surroundings_.store.cluster()) {
+      membership_.emplace(*cluster, folder_, options_,
+                          [this](Key execution) { attend(execution); });
+      locks_.share_with(*membership_);
+    }
     const std::scoped_lock lock{mutex_};
     scheduler_.attend_to_all();
     running_ = true;
@@ -41,7 +48,13 @@ class SchedulerService::Loop {
     posted_.notify_one();
   }
 
-  void wait_until_stopped() {
+  void attend(Key execution) {
+    post([execution](Scheduler& scheduler, Time /*now*/) { scheduler.attend(execution); });
+  }
+
+  void stop(Duration grace) {
+    post([grace](Scheduler& scheduler, Time now) { scheduler.wind_down(now + grace); });
+    if (membership_) membership_->take_no_more();
     std::unique_lock lock{mutex_};
     stopped_.wait(lock, [&] { return !running_; });
   }
@@ -82,7 +95,7 @@ class SchedulerService::Loop {
   void start_attempt(Attempt attempt) {
     workers_.run([this, attempt = std::move(attempt)] {
       const AttemptId id = attempt.id();
-      AttemptReport report = perform(attempt, surroundings_, locks_, [&](Event event) {
+      AttemptReport report = perform_in_tenure(attempt, [&](Event event) {
         post([id, event = std::move(event)](Scheduler& scheduler, Time now) mutable {
           event.at = now;
           scheduler.add_event(id, std::move(event));
@@ -94,6 +107,22 @@ class SchedulerService::Loop {
     });
   }
 
+  /// An attempt that the lease's lapse stops has not failed: it runs again, here or elsewhere.
+  AttemptReport perform_in_tenure(Attempt attempt, const EventSink& sink) {
+    if (!membership_) return perform(attempt, surroundings_, locks_, sink);
+    std::stop_source either;
+    const auto stop = [&] { either.request_stop(); };
+    const std::stop_token tenure = membership_->tenure();
+    const std::stop_callback on_lapse{tenure, stop};
+    const std::stop_callback on_request{std::exchange(attempt.stop, either.get_token()), stop};
+    AttemptReport report = perform(attempt, surroundings_, locks_, sink);
+    if (tenure.stop_requested() && report.outcome.kind != Outcome::Kind::done) {
+      report.outcome = Outcome::pending("the manager's lease lapsed", std::chrono::seconds{1});
+    }
+    return report;
+  }
+
+  Path folder_;
   SchedulerRole role_;
   SchedulerOptions options_;
   Surroundings surroundings_;
@@ -107,6 +136,7 @@ class SchedulerService::Loop {
   bool running_ = false;
 
   // Last, so that they end before what they use.
+  std::optional<Membership> membership_;
   WorkerPool workers_;
   std::jthread thread_;
   std::jthread listener_;
@@ -125,12 +155,11 @@ void SchedulerService::start() {
 }
 
 void SchedulerService::attend(Key execution) {
-  loop_->post([execution](Scheduler& scheduler, Time /*now*/) { scheduler.attend(execution); });
+  loop_->attend(execution);
 }
 
 void SchedulerService::stop(Duration grace) {
-  loop_->post([grace](Scheduler& scheduler, Time now) { scheduler.wind_down(now + grace); });
-  loop_->wait_until_stopped();
+  loop_->stop(grace);
 }
 
 }  // namespace tutti

@@ -1,13 +1,12 @@
 #include "plugins/common/cloud/requests.hpp"
 
 #include <charconv>
-#include <condition_variable>
 #include <ctime>
-#include <mutex>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/pause.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "plugins/common/http_pool.hpp"
@@ -35,12 +34,6 @@ struct Trouble {
   Duration patience = patience_with_failures;
   std::optional<Duration> delay;
 };
-
-void pause(Duration time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock{mutex};
-  std::condition_variable_any{}.wait_for(lock, stop, time, [] { return false; });
-}
 
 std::variant<HttpReply, Trouble> send_once(const Dialect& dialect, const HttpCall& call) {
   HttpReply reply;
@@ -93,7 +86,7 @@ HttpReply send(Attempt& attempt, const Dialect& dialect, HttpCall call, bool rep
         (call.at_most_once && !trouble.had_no_effect)) {
       attempt.back_off(trouble.message, trouble.patience, trouble.delay);
     }
-    pause(delay, call.stop);
+    pause_unless_stopped(delay, call.stop);
   }
 }
 

@@ -54,7 +54,7 @@ class Shop:
 
     def __init__(self, blueprint, marks):
         self.path = blueprint(BLUEPRINT, {"step.sh": STEP})
-        self._marks = marks
+        self.marks = marks
         marks.mkdir()
         (marks / "trace").touch()
         self.arguments = (self.path, "-d", "shop", "-i", f"marks={marks}")
@@ -62,22 +62,22 @@ class Shop:
     @property
     def trace(self):
         """The steps that have begun."""
-        return (self._marks / "trace").read_text().split()
+        return (self.marks / "trace").read_text().split()
 
     def hold(self, step):
-        (self._marks / f"{step}.hold").touch()
+        (self.marks / f"{step}.hold").touch()
 
     def fail(self, step, output="the disk is on fire\n"):
-        (self._marks / f"{step}.fail").write_text(output)
+        (self.marks / f"{step}.fail").write_text(output)
 
     def release(self, step):
         for kind in ("hold", "fail"):
-            (self._marks / f"{step}.{kind}").unlink(missing_ok=True)
+            (self.marks / f"{step}.{kind}").unlink(missing_ok=True)
 
     def reached(self, step):
         """Wait until a step has begun, and give its process id."""
         wait_for(lambda: step in self.trace, f"{step} to begin")
-        return int((self._marks / f"{step}.pid").read_text())
+        return int((self.marks / f"{step}.pid").read_text())
 
     def edit(self, old, new, name="blueprint.yaml"):
         file = self.path.with_name(name)

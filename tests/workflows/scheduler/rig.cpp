@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "storage/sqlite/database.hpp"
-
 namespace tutti::testing {
 namespace {
 
@@ -41,7 +39,7 @@ WorkflowFunction workflow_of(std::vector<TaskGraph> stages) {
 
 Rig::Rig()
     : folder_{fastest_folder()},
-      store{std::make_unique<FaultyDatabase>(sqlite::open_database(folder_.path() / "db"), faults),
+      store{std::make_unique<FaultyDatabase>(place_.open_database(), faults),
             Cipher{Cipher::new_key()}} {
   registry.add({.name = "fake", .executors = {{"fake.run", Executor{}}}});
   registry.add({.name = "other", .executors = {{"other.run", Executor{}}}});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tests/fakes/faulty_database.hpp"
+#include "tests/support/scratch_store.hpp"
 #include "tests/support/seeded_store.hpp"
 #include "workflows/scheduler/scheduler.hpp"
 
@@ -21,6 +22,7 @@ WorkflowFunction workflow_of(std::vector<TaskGraph> stages);
 /// The real Scheduler on a real store, with a clock and workers that the test moves by hand.
 class Rig {
   TemporaryFolder folder_;
+  ScratchPlace place_{folder_.path()};
 
  public:
   Rig();

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "storage/scheduler_role.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/scratch_store.hpp"
 #include "tests/workflows/scheduler/rig.hpp"
 
 using namespace std::chrono_literals;
@@ -55,7 +56,8 @@ struct Service {
   }
 
   TemporaryFolder folder;
-  Store store = Store::open(folder.path());
+  ScratchPlace place{folder.path()};
+  Store store = place.open_store();
   Registry registry;
   std::counting_semaphore<> ended{0};
   std::optional<SchedulerService> service;
@@ -176,7 +178,7 @@ TEST_CASE_METHOD(Service, "a kill from another process reaches the running opera
   const Key key = submit(deploy(store, "d", topology_of({"db"})));
   REQUIRE(began.try_acquire_for(60s));
 
-  Store::open(folder.path()).executions.cancel(key, CancelMode::kill, current_time());
+  place.open_store().executions.cancel(key, CancelMode::kill, current_time());
   CHECK(SchedulerRole::ring(folder.path()));
   REQUIRE(ended.try_acquire_for(60s));
   CHECK(store.executions.get(key).status == ExecutionStatus::cancelled);

@@ -9,8 +9,10 @@ CREATE TABLE blueprint_labels (
   PRIMARY KEY (name, value, item)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX blueprint_labels_by_item ON blueprint_labels (item, name, value);
+-- only sqlite
 INSERT INTO blueprint_labels
   SELECT l.value ->> 'key', l.value ->> 'value', b.key FROM blueprints b, json_each(b.labels) l;
+-- both
 
 CREATE TABLE deployment_labels (
   name  TEXT NOT NULL,
@@ -19,8 +21,10 @@ CREATE TABLE deployment_labels (
   PRIMARY KEY (name, value, item)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX deployment_labels_by_item ON deployment_labels (item, name, value);
+-- only sqlite
 INSERT INTO deployment_labels
   SELECT l.value ->> 'key', l.value ->> 'value', d.key FROM deployments d, json_each(d.labels) l;
+-- both
 
 CREATE TABLE blueprint_icons (
   blueprint INTEGER PRIMARY KEY REFERENCES blueprints ON DELETE CASCADE,
@@ -172,12 +176,12 @@ ALTER TABLE executions ADD COLUMN log_count INTEGER NOT NULL DEFAULT 0;
 UPDATE executions SET (event_count, log_count) =
   (SELECT count(type), count(*) - count(type) FROM events WHERE execution = executions.key);
 CREATE TRIGGER count_event AFTER INSERT ON events BEGIN
-  UPDATE executions SET event_count = event_count + (NEW.type IS NOT NULL),
-    log_count = log_count + (NEW.type IS NULL) WHERE key = NEW.execution;
+  UPDATE executions SET event_count = event_count + CAST(NEW.type IS NOT NULL AS INT),
+    log_count = log_count + CAST(NEW.type IS NULL AS INT) WHERE key = NEW.execution;
 END;
 CREATE TRIGGER uncount_event AFTER DELETE ON events BEGIN
-  UPDATE executions SET event_count = event_count - (OLD.type IS NOT NULL),
-    log_count = log_count - (OLD.type IS NULL) WHERE key = OLD.execution;
+  UPDATE executions SET event_count = event_count - CAST(OLD.type IS NOT NULL AS INT),
+    log_count = log_count - CAST(OLD.type IS NULL AS INT) WHERE key = OLD.execution;
 END;
 CREATE INDEX events_amiss ON events (key, execution, level, type)
   WHERE level IN ('warning', 'error') OR type IN ('task_failed', 'workflow_failed');

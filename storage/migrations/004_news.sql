@@ -83,11 +83,12 @@ WHEN OLD.ended_at IS NULL AND NEW.ended_at IS NOT NULL BEGIN
     'id', NEW.id, 'deployment_id', d.id, 'workflow_id', NEW.workflow, 'status', NEW.status,
     'error', NEW.error, 'started_at', NEW.started_at, 'ended_at', NEW.ended_at,
     'total_operations', NEW.total_operations, 'finished_operations', NEW.finished_operations,
-    'is_dry_run', json(iif(NEW.dry_run, 'true', 'false')), 'blueprint_id', NEW.blueprint_id,
+    'is_dry_run', json(CASE NEW.dry_run WHEN 1 THEN 'true' ELSE 'false' END),
+    'blueprint_id', NEW.blueprint_id,
     'tenant_name', NEW.tenant, 'created_by', NEW.created_by)
   FROM webhooks w JOIN deployments d ON d.key = NEW.deployment
   WHERE w.tenant = NEW.tenant AND w.deployment_id IN ('', d.id)
     AND (w.workflow = NEW.workflow
          OR (w.workflow = '' AND NEW.workflow <> 'create_deployment_environment'))
-    AND (w.statuses = '' OR instr(w.statuses, NEW.status));
+    AND (w.statuses = '' OR w.statuses LIKE '%' || NEW.status || '%');
 END;
