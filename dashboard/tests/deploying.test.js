@@ -20,6 +20,8 @@ browserTest(
     await page.evaluate(() => (window.neverReloaded = true));
     await pick(page, "shop.zip", zip(shop(daemon.folder)));
     await button("Upload").click();
+    await see("input 'size' is never used");
+    await link("Deploy it").click();
 
     assert.equal(await page.getByLabel("size").inputValue(), "large");
     assert.equal(await page.getByLabel("password").inputValue(), "");
