@@ -62,7 +62,20 @@ class World:
         execution = daemon.run(NAME, "install")["id"]
         update = daemon.post(f"/deployment-updates/{NAME}/update/initiate")
         daemon.finished(update["execution_id"])
+        group = {"deployment_ids": [NAME], "description": MARK}
+        daemon.put(f"/deployment-groups/{NAME}", group | seen)
+        run = {"deployment_group_id": NAME, "workflow_id": "check_status"}
+        run = daemon.post("/execution-groups", run)
+        for one in daemon.items("/executions", deployment_id=NAME):
+            daemon.finished(one)
+        schedule = {"workflow_id": "install", "since": "2999-01-01T00:00:00Z", "count": 1}
+        daemon.put(f"/execution-schedules/{NAME}", schedule, deployment_id=NAME)
+        rule = {"key": MARK, "values": [MARK], "operator": "any_of", "type": "label"}
+        daemon.put(f"/filters/deployments/{NAME}", {"filter_rules": [rule]} | seen)
+        daemon.put(f"/sites/{NAME}", seen)
+        daemon.put(f"/webhooks/{NAME}", {"url": daemon.url, "workflow_id": MARK}, expect=201)
         self.ids = {
+            "execution-groups": run["id"],
             "executions": execution,
             "deployment-updates": update["id"],
             "node-instances": daemon.items("/node-instances")[0]["id"],
@@ -102,7 +115,7 @@ class World:
             everywhere | {"_evaluate_functions": "true", "force": "true"},
             everywhere | {"deployment_id": NAME},
             everywhere | {"execution_id": self.ids["executions"]},
-            everywhere | {"_target_field": "node_id"},
+            everywhere | {"_target_field": "node_id", "_last_event_id": "0-0"},
         ]
         for route in self.routes:
             for query in queries:
@@ -147,7 +160,7 @@ def test_a_viewer_reads_and_changes_nothing(world):
             assert reply.status == 403, route
         if MARK.encode() in reply.body:
             marked.add(route)
-    assert {"GET /deployments/{id}", "GET /events", "GET /secrets/{id}"} <= marked
+    assert {"GET /deployments/{id}", "GET /events", "GET /secrets/{id}", "GET /stream"} <= marked
     assert world.snapshot() == before
     assert world.daemon.items("/audit", creator_name="vera") == []
 
