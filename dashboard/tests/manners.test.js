@@ -31,6 +31,7 @@ async function everyView({ daemon, page, see }, execution, check) {
     "blueprints/shop": /Inputs|cannot/,
     upload: /Drop a zip|cannot/,
     secrets: "token",
+    managers: "active",
   };
   for (const [route, text] of Object.entries(views)) {
     await page.goto(`${daemon.url}/#/default_tenant/nowhere`);

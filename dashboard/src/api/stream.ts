@@ -41,6 +41,7 @@ export function useStream(
 
   useEffect(() => {
     const kinds = Object.keys(latest.current).filter((kind) => kind !== "connected");
+    const type = kinds.map((kind) => kind.replace("_deleted", ""));
     let source: EventSource | undefined;
     let timer: number | undefined;
     let lastId = "";
@@ -50,10 +51,10 @@ export function useStream(
       latest.current.connected?.();
       setConnections((count) => count + 1);
     };
-    const deliver = ({ type, data, lastEventId }: MessageEvent<string>) => {
+    const deliver = ({ type: kind, data, lastEventId }: MessageEvent<string>) => {
       // Only a log must be whole. Elsewhere loading afresh is quicker than hearing all that was missed.
       if (execution_id) lastId = lastEventId;
-      const listener = latest.current[type as keyof Messages] as (message: unknown) => void;
+      const listener = latest.current[kind as keyof Messages] as (message: unknown) => void;
       listener(JSON.parse(data));
     };
     const disconnect = () => {
@@ -63,7 +64,7 @@ export function useStream(
     const connect = () => {
       disconnect();
       if (document.hidden) return;
-      const query = { _tenant: workspace.tenant, deployment_id, execution_id, type: kinds };
+      const query = { _tenant: workspace.tenant, deployment_id, execution_id, type };
       source = new EventSource(apiUrl("stream", { ...query, _last_event_id: lastId }));
       for (const kind of kinds) source.addEventListener(kind, deliver);
       source.addEventListener("open", connected);
@@ -71,11 +72,9 @@ export function useStream(
       source.addEventListener("error", () => {
         disconnect();
         timer = setTimeout(connect, RECONNECT_AFTER_MS);
-        // EventSource does not say why. This call tells a dead manager from an ended login.
-        workspace.call({ path: "session" }).then(
-          () => setLost(false),
-          () => setLost(true),
-        );
+        // EventSource does not say why. This call tells a dead manager from an ended login. If only
+        // the stream is refused, loading again at each try keeps the page current.
+        workspace.call({ path: "session" }).then(connected, () => setLost(true));
       });
     };
 

@@ -173,3 +173,12 @@ export interface Secret {
   created_by: string;
   is_hidden_value: boolean;
 }
+
+/** The last two are there only in a cluster. */
+export interface Manager {
+  hostname: string;
+  version: string;
+  last_seen: string;
+  state?: "active" | "leaving" | "lost";
+  executions?: number;
+}

@@ -10,6 +10,7 @@ import { Upload } from "../blueprints/Upload";
 import { DeploymentPage } from "../deployment/DeploymentPage";
 import { ExecutionPage } from "../execution/ExecutionPage";
 import { Login } from "../pages/Login";
+import { Managers } from "../pages/Managers";
 import { Overview } from "../pages/Overview";
 import { Secrets } from "../pages/Secrets";
 import { Icon } from "../ui/Icon";
@@ -23,6 +24,7 @@ function Page({ segments: [section = "deployments", id, part] }: { segments: str
   if (section === "executions" && id) return <ExecutionPage key={id} id={id} />;
   if (section === "blueprints") return id ? <Deploy key={id} blueprintId={id} /> : <Blueprints />;
   if (section === "upload") return <Upload />;
+  if (section === "managers") return <Managers />;
   if (section === "secrets") return <Secrets />;
   return <Empty title="There is no such page">Check the address, or use the links above.</Empty>;
 }

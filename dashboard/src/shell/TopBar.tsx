@@ -8,6 +8,7 @@ const SECTIONS = [
   { title: "Deployments", page: "deployments", also: "executions" },
   { title: "Blueprints", page: "blueprints", also: "upload" },
   { title: "Secrets", page: "secrets" },
+  { title: "Managers", page: "managers" },
 ];
 
 export function TopBar({ section, onLoggedOut }: { section: string; onLoggedOut: () => void }) {
