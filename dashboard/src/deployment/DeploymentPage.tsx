@@ -44,12 +44,12 @@ function Latest({ execution }: { execution: Execution }) {
 }
 
 function Topology({ id, live, selected }: { id: string; live: LiveDeployment; selected?: string }) {
-  if (!live.nodes) return <p class="loading muted">Loading…</p>;
-  if (live.nodes.length === 0) return <Empty title="This deployment has no nodes" />;
+  if (!live.nodes.data) return <Awaiting loaded={live.nodes} />;
+  if (live.nodes.data.length === 0) return <Empty title="This deployment has no nodes" />;
   return (
     <div class="topology">
       <Graph
-        nodes={live.nodes}
+        nodes={live.nodes.data}
         conditions={live.conditions}
         selected={selected}
         onSelect={(node) => changeQuery({ node })}

@@ -18,7 +18,7 @@ import type { Conditions } from "../topology/condition";
 export interface LiveDeployment {
   deployment: Loaded<Deployment>;
   status?: DeploymentStatus;
-  nodes?: NodeOutline[];
+  nodes: Loaded<NodeOutline[]>;
   conditions: Conditions;
   deleted: boolean;
   /** Changes when an execution starts or ends. */
@@ -100,9 +100,12 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
   const listedNodes = useLoad<Page<NodeOutline>>(
     { path: "nodes", query: { ...whole, _include: "id,type,relationships" } },
     milestone,
-  ).data;
+  );
   // Only a real change may lay the graph out again: that resets the view.
-  const outline = useMemo(() => JSON.stringify(listedNodes?.items ?? null), [listedNodes]);
+  const outline = useMemo(
+    () => JSON.stringify(listedNodes.data?.items ?? null),
+    [listedNodes.data],
+  );
   const nodes = useMemo(
     () => (JSON.parse(outline) as NodeOutline[] | null) ?? undefined,
     [outline],
@@ -122,7 +125,11 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
   return {
     deployment: useLoad<Deployment>({ path: path`deployments/${id}` }, milestone),
     status,
-    nodes: instances.data && nodes,
+    nodes: {
+      ...listedNodes,
+      data: instances.data && nodes,
+      error: listedNodes.error ?? instances.error,
+    },
     conditions: {
       byNode: byNode(instances.data?.items ?? [], heard),
       failed: new Set(

@@ -50,7 +50,8 @@ function Counts({
 export function ExecutionPage({ id }: { id: string }) {
   const workspace = useWorkspace();
   const selected = useRoute().query.get("operation") ?? undefined;
-  const { loaded, execution, operations, entries, entriesByKey } = useLiveExecution(id);
+  const { loaded, execution, listed, entries, entriesByKey } = useLiveExecution(id);
+  const operations = listed.data?.items;
   const running = execution !== undefined && !hasEnded(execution);
   const present = useNow(running ? 500 : null);
   useTitle(execution ? `${execution.workflow_id} ${execution.deployment_id ?? ""}` : "Execution");
@@ -93,6 +94,7 @@ export function ExecutionPage({ id }: { id: string }) {
           selected={selected}
         />
       )}
+      {!operations && <Awaiting loaded={listed} />}
       {operations && operations.length > 0 && (
         <Timeline
           operations={operations}

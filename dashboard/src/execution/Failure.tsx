@@ -31,6 +31,7 @@ export function Failure(props: {
     .sort((a, b) => (a.ended_at ?? "").localeCompare(b.ended_at ?? ""));
   const operation = failed.find(({ id }) => id === props.selected) ?? failed[0];
   const output = operation ? lastOutput(entriesOf(operation, props.entries)) : [];
+  const message = operation?.message ?? execution.error;
   return (
     <section class="card stack failure bad" aria-label="Failure">
       <div class="row heading">
@@ -59,7 +60,7 @@ export function Failure(props: {
         </div>
         <ExecutionControls execution={execution} />
       </div>
-      <pre>{operation?.message ?? execution.error}</pre>
+      <pre>{output.length > 0 ? message?.split("; its last lines:")[0] : message}</pre>
       {output.length > 0 && (
         <div>
           <h3>Last output</h3>

@@ -9,7 +9,7 @@ import { keyOf } from "./spans";
 export interface LiveExecution {
   loaded: Loaded<ExecutionRecord>;
   execution?: ExecutionRecord;
-  operations?: Operation[];
+  listed: Loaded<Page<Operation>>;
   entries: LogEntry[];
   entriesByKey: Map<string, LogEntry[]>;
 }
@@ -67,7 +67,7 @@ export function useLiveExecution(id: string): LiveExecution {
   return {
     loaded,
     execution: loaded.data && { ...loaded.data, ...journal.state },
-    operations: operations.data?.items,
+    listed: operations,
     entries: journal.entries,
     entriesByKey: journal.byKey,
   };

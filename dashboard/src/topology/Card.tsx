@@ -45,6 +45,8 @@ export function Card(props: {
   const count = total > 1 ? `${started}/${total}` : "";
   const labelRoom = width - 46 - (foldable ? 26 : 0);
   const detailRoom = (width - 48) / CHARACTER_WIDTH.detail - count.length - text.length - 3;
+  const detail =
+    item.detail.length > detailRoom ? `${item.detail.slice(0, detailRoom - 1)}…` : item.detail;
   return (
     <g
       class={`box ${tone} ${open ? "open" : ""} ${item.node ? "" : "bundle"} ${props.selected ? "selected" : ""}`}
@@ -72,7 +74,7 @@ export function Card(props: {
           <tspan class="state">
             {count} {text}
           </tspan>
-          {detailRoom >= Math.min(item.detail.length, 7) && ` · ${fitted(item.detail, detailRoom)}`}
+          {detailRoom >= Math.min(item.detail.length, 7) && ` · ${detail}`}
         </text>
       </g>
       {foldable && (

@@ -127,10 +127,11 @@ function inRanks(sizes: Map<Item, Size>, connections: Connection[], downward: bo
       { x: centre.x - size.width / 2, y: centre.y - size.height / 2, ...size },
     ] as const;
   });
-  // Every edge has a point at each end and one between; only those that pass a rank have more.
-  const bends = connections.map(
-    (each) => [each, graph.edge(each.from.key, each.to.key).points.slice(2, -2)] as const,
-  );
+  // An edge between neighbouring ranks has three points, and needs no bend to get round anything.
+  const bends = connections.map((each) => {
+    const { points } = graph.edge(each.from.key, each.to.key);
+    return [each, points.length > 3 ? points.slice(1, -1) : []] as const;
+  });
   return { width, height, places: new Map(places), bends: new Map(bends), downward };
 }
 
