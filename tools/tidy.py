@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/lint"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tutti/tidy"
 LATELY_SECONDS = 4 * 3600
+MOST_IN_ONE_RUN = 150  # About nine minutes on two cores.
 
 
 def git(*arguments: str) -> list[str]:
@@ -31,12 +32,12 @@ def compiled_sources() -> list[Path]:
     return sorted(file for file in files if ROOT / "build" not in file.parents)
 
 
-def changed_lately() -> set[Path]:
-    """What is uncommitted, and what was committed in the hours before the newest commit."""
+def changed_lately() -> list[Path]:
+    """What is uncommitted, then what was committed in the hours before, the newest first."""
     since = int(git("log", "-1", "--format=%ct")[0]) - LATELY_SECONDS
-    names = git("log", f"--since=@{since}", "--name-only", "--format=")
-    names += git("diff", "--name-only", "HEAD") + git("ls-files", "--others", "--exclude-standard")
-    return {(ROOT / name).with_suffix("") for name in names if name}
+    names = git("diff", "--name-only", "HEAD") + git("ls-files", "--others", "--exclude-standard")
+    names += git("log", f"--since=@{since}", "--name-only", "--format=")
+    return list(dict.fromkeys((ROOT / name).with_suffix(".cpp") for name in names if name))
 
 
 def pass_marker(source: Path) -> Path:
@@ -70,15 +71,19 @@ def main() -> int:
         wanted = [path.resolve() for path in options.paths]
         sources = [file for file in sources if any(map(file.is_relative_to, wanted))]
     elif not options.all:
-        changed = changed_lately()
-        sources = [file for file in sources if file.with_suffix("") in changed]
+        compiled = set(sources)
+        sources = [file for file in changed_lately() if file in compiled]
     due = [file for file in sources if options.all or not pass_marker(file).exists()]
+    unchanged = len(sources) - len(due)
+    if not options.paths and not options.all and len(due) > MOST_IN_ONE_RUN:
+        print(f"clang-tidy: {len(due) - MOST_IN_ONE_RUN} older changes are left for the next run")
+        due = due[:MOST_IN_ONE_RUN]
 
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(options.jobs) as pool:
         failures = list(pool.map(passes, due)).count(False)
     print(f"clang-tidy: {len(due)} files checked, {failures} with findings, "
-          f"{len(sources) - len(due)} unchanged since they passed")
+          f"{unchanged} unchanged since they passed")
     return 1 if failures else 0
 
 
