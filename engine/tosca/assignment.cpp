@@ -155,7 +155,7 @@ class AssignmentReader {
     const bool hosts = wanted_.capability != nullptr &&
                        contains(wanted_.capability->hierarchy(), "tosca.capabilities.Container");
     return catalog.lookup(Kind::relationship,
-                          hosts ? "tosca.relationships.HostedOn" : "tosca.relationships.DependsOn",
+                          hosts ? "tosca.relationships.HostedOn" : "tosca.relationships.Root",
                           place);
   }
 

@@ -116,6 +116,24 @@ void refine(Definition& definition, const Item& written, Role role, bool inherit
        context);
 }
 
+bool reads_property(const Value& clause) {
+  bool reads = false;
+  for_each_call(clause,
+                [&](const Call& call) { reads = reads || call.name == "tosca.get_property"; });
+  return reads;
+}
+
+/// The clause with `value` in the place of each `$value`.
+Value with_value(Value clause, const Value& value) {
+  if (clause == tosca_call("value")) return value;
+  if (clause.is_list()) {
+    for (Value& item : clause.as_list()) item = with_value(std::move(item), value);
+  } else if (clause.is_map()) {
+    for (auto& entry : clause.as_map()) entry.second = with_value(std::move(entry.second), value);
+  }
+  return clause;
+}
+
 /// 1.x may wrap an attribute's value, to give it a description.
 Item attribute_value(const Item& written, const Definition& definition, const Context& context) {
   if (is_2(written) || !written["value"].is_written() ||
@@ -265,11 +283,11 @@ std::string missing_properties(const Features& features) {
 void check_across_properties(const Definitions& properties, const Context& context) {
   for (const auto& [name, property] : properties) {
     if (!property.has_value() || contains_call(property.value)) continue;
-    const Value& own = property.value;
+
     bool compares = false;
     const CallReader read = [&](const Call& call) -> std::optional<Value> {
       const List& path = call.arguments.as_list();
-      if (call.name == "tosca.value" && path.empty()) return own;
+
       if (call.name != "tosca.get_property" || path.size() != 2 || path[0] != "SELF" ||
           !path[1].is_string())
         return std::nullopt;
@@ -277,10 +295,13 @@ void check_across_properties(const Definitions& properties, const Context& conte
       compares = other.has_value() && !contains_call(other.value);
       return compares ? std::optional{other.value} : std::nullopt;
     };
-    for (const Value& clause : is_2(property.written) ? property.schema.validations : List{}) {
+    for (const Value& clause : property.schema.validations) {
+      if (!reads_property(clause)) continue;
+      property.value_at.grow_plan(yaml::weight_of(clause) * yaml::weight_of(property.value));
       try {
         compares = false;
-        if (judge_clause(clause, context.plan, read) == false && compares)
+        if (judge_clause(with_value(clause, property.value), context.plan, read) == false &&
+            compares)
           property.value_at.error(
               fmt::format("property '{}' fails its validation against another property", name), {},
               {property.written.note("it is defined here")});
