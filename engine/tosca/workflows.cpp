@@ -127,10 +127,9 @@ class WorkflowReader {
     WorkflowStep step{.target = target.name,
                       .relationship = target.relationship,
                       .filter = condition(written["filter"], target.scope)};
-    const std::string host = written["operation_host"]
-                                 .one_of({"SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"})
-                                 .value_or("");
-    if (is_among(host, {"SOURCE", "TARGET"})) step.host = host;
+    step.host = written["operation_host"]
+                    .one_of({"SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"})
+                    .value_or("");
     for (const Item& item : named_items(written.required("activities"))) {
       StepActivity& activity = step.activities.emplace_back(read_activity(item, context_));
       service_.use(item["inputs"], target.scope);

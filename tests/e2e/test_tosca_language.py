@@ -36,7 +36,9 @@ def test_the_normative_types_answer_to_three_names_in_every_version(tosca, versi
         version=version,
     )
     assert plan["nodes"]["disk"]["type"] == "tosca.nodes.Storage.BlockStorage"
-    assert ("tosca.nodes.Abstract.Compute" in plan["nodes"]["vm"]["type_hierarchy"]) == (version >= "1.2")
+    assert ("tosca.nodes.Abstract.Compute" in plan["nodes"]["vm"]["type_hierarchy"]) == (
+        version >= "1.2"
+    )
     assert links(plan, "web") == [("HostedOn", "vm")]
     assert plan["nodes"]["web"]["host"] == "vm"
 
@@ -200,12 +202,14 @@ def test_operations_take_inputs_from_type_interface_and_template(tosca):
 
 
 def test_a_copy_keeps_what_it_does_not_change(tosca):
-    plan = tosca.plan("""
+    plan = tosca.plan(
+        """
         topology_template:
           node_templates:
             a: {type: BlockStorage, properties: {size: 1 GB, name: first}}
             b: {copy: a, properties: {name: second}}
-    """)
+    """
+    )
     assert plan["nodes"]["b"]["properties"] == plan["nodes"]["a"]["properties"] | {"name": "second"}
 
 
@@ -276,12 +280,21 @@ def test_a_tosca_path_is_followed(tosca, path, fault):
     "steps, fault",
     [
         ("a: {target: all, activities: [call_operation: Standard.stop], on_success: [b]}", None),
-        ("a: {target: app, target_relationship: host, activities: [call_operation: Configure.add_target]}", None),
+        (
+            "a: {target: app, target_relationship: host, activities: [call_operation: Configure.add_target]}",
+            None,
+        ),
         ("a: {target: vn, activities: [set_state: started]}", "unknown node or group 'vn'"),
-        ("a: {target: vm, activities: [call_operation: Standard.halt]}", "unknown operation 'Standard.halt'"),
+        (
+            "a: {target: vm, activities: [call_operation: Standard.halt]}",
+            "unknown operation 'Standard.halt'",
+        ),
         ("a: {target: vm, activities: [set_status: up]}", "unknown activity 'set_status'"),
         ("a: {target: vm, activities: [set_state: up], on_failure: [c]}", "unknown step 'c'"),
-        ("a: {target: vm, activities: [set_state: up], on_success: [a]}", "steps form a cycle: a -> a"),
+        (
+            "a: {target: vm, activities: [set_state: up], on_success: [a]}",
+            "steps form a cycle: a -> a",
+        ),
         ("a: {activities: [inline: w]}", "workflows form a cycle: w -> w"),
         ("a: {activities: [set_state: up]}", "'a' lacks the required key 'target'"),
     ],

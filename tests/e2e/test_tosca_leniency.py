@@ -17,10 +17,14 @@ def twice(text):
 
 
 DEPARTURES = {
-    "stands under 'node_types'": "node_types: {%s}" % twice("X: {derived_from: tosca.relationships.Root}"),
-    "in place of parameters": "node_types: {%s}" % twice("X: {interfaces: {Standard: {create: {inputs: {type: map}}}}}"),
-    "read as the default": "node_types: {T: {interfaces: {Standard: {inputs: {%s}}}}}" % twice("X: 3"),
-    "is added to it here": "relationship_types: {R: {interfaces: {Configure: {%s}}}}" % twice("X: {}"),
+    "stands under 'node_types'": "node_types: {%s}"
+    % twice("X: {derived_from: tosca.relationships.Root}"),
+    "in place of parameters": "node_types: {%s}"
+    % twice("X: {interfaces: {Standard: {create: {inputs: {type: map}}}}}"),
+    "read as the default": "node_types: {T: {interfaces: {Standard: {inputs: {%s}}}}}"
+    % twice("X: 3"),
+    "is added to it here": "relationship_types: {R: {interfaces: {Configure: {%s}}}}"
+    % twice("X: {}"),
     "unknown key 'desceription'": "node_types: {%s}" % twice("X: {desceription: text}"),
     "is read as 'tosca.capabilities.network.Bindable'": (
         "node_types: {T: {capabilities: {%s}}}" % twice("X: tosca.capabilities.Bindable")
@@ -32,11 +36,14 @@ DEPARTURES = {
     "where a capability type is wanted": (
         "relationship_types: {%s}" % twice("X: {valid_target_types: [tosca.nodes.DBMS]}")
     ),
-    "has no file, and is left out": "node_types: {T: {artifacts: {%s}}}" % twice("X: {type: Undefined}"),
-    "as one of its properties": "node_types: {T: {artifacts: {%s}}}" % twice("X: {type: File, id: 7}"),
+    "has no file, and is left out": "node_types: {T: {artifacts: {%s}}}"
+    % twice("X: {type: Undefined}"),
+    "as one of its properties": "node_types: {T: {artifacts: {%s}}}"
+    % twice("X: {type: File, id: 7}"),
     "as an optional property": "artifact_types: {A: {%s}}" % twice("X: {type: string}"),
     "does not derive from the inherited type": (
-        "node_types: {%s}" % twice("X: {derived_from: Compute, attributes: {networks: {type: list}}}")
+        "node_types: {%s}"
+        % twice("X: {derived_from: Compute, attributes: {networks: {type: list}}}")
     ),
     "is left unfulfilled": "node_types: {T: {requirements: [peer: Node]}}\n" + NODE,
     "does not define the requirement": (
@@ -45,9 +52,12 @@ DEPARTURES = {
     ),
     "should be a name": (
         "topology_template: {node_templates: {a: {type: Root}, %s}}"
-        % twice("X: {type: Root, requirements: [dependency: {node: a, capability: {properties: {w: 1}}}]}")
+        % twice(
+            "X: {type: Root, requirements: [dependency: {node: a, capability: {properties: {w: 1}}}]}"
+        )
     ),
-    "the standard's example of that name": "node_types: {%s}" % twice("X: {derived_from: tosca.nodes.DBMS.MySQL}"),
+    "the standard's example of that name": "node_types: {%s}"
+    % twice("X: {derived_from: tosca.nodes.DBMS.MySQL}"),
 }
 
 
@@ -79,7 +89,12 @@ OPENSTACK = """
 
 
 @pytest.mark.parametrize(
-    "address", ["'plugin:aiorchestra'", "../aiorchestra/types.yaml", "'https://example.org/aiorchestra/types.yaml'"]
+    "address",
+    [
+        "'plugin:aiorchestra'",
+        "../aiorchestra/types.yaml",
+        "'https://example.org/aiorchestra/types.yaml'",
+    ],
 )
 def test_the_bundled_openstack_types_keep_to_the_standard(tosca, address):
     plan = tosca.plan(OPENSTACK % address, "--strict")
@@ -88,6 +103,8 @@ def test_the_bundled_openstack_types_keep_to_the_standard(tosca, address):
 
 
 def test_a_template_that_lost_the_openstack_types_is_told_of_the_bundled_ones(tosca, tutti):
-    assert "so the bundled OpenStack types are used" in tosca.problems(OPENSTACK % "../types.yaml")[0]
+    assert (
+        "so the bundled OpenStack types are used" in tosca.problems(OPENSTACK % "../types.yaml")[0]
+    )
     refusal = tutti("validate", tosca.write("main.yaml", OPENSTACK % ""), status=1).stderr
     assert refusal.count("error:") == 1 and "add plugin:aiorchestra to the imports" in refusal

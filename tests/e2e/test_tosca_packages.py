@@ -22,10 +22,14 @@ def tosca(tutti):
 
 def pack(tosca, form="zip"):
     folder = tosca.tutti.folder
-    return shutil.move(shutil.make_archive(folder / "packed", form, folder / "csar"), folder / "shop.csar")
+    return shutil.move(
+        shutil.make_archive(folder / "packed", form, folder / "csar"), folder / "shop.csar"
+    )
 
 
-def write_csar(tosca, script="../scripts/create.sh", meta=META, meta_name="TOSCA-Metadata/TOSCA.meta"):
+def write_csar(
+    tosca, script="../scripts/create.sh", meta=META, meta_name="TOSCA-Metadata/TOSCA.meta"
+):
     tosca.write("csar/definitions/service.yaml", SERVICE)
     tosca.write("csar/types/app.yaml", APP % script)
     tosca.write("csar/scripts/create.sh", "true\n", None)
@@ -35,7 +39,11 @@ def write_csar(tosca, script="../scripts/create.sh", meta=META, meta_name="TOSCA
 def test_namespaces_nest_and_keep_namesakes_apart(tosca):
     pod = "data_types: {Size: {derived_from: %s}}\nnode_types: {Pod: {properties: {size: {type: Size}}}}\n"
     tosca.write("deep/k8s.yaml", pod % "integer", "2.0")
-    tosca.write("deep/mine.yaml", "imports: [{url: /deep/k8s.yaml, namespace: k8s}]\n" + pod % "string", "2.0")
+    tosca.write(
+        "deep/mine.yaml",
+        "imports: [{url: /deep/k8s.yaml, namespace: k8s}]\n" + pod % "string",
+        "2.0",
+    )
     text = """
         imports: [{url: deep/mine.yaml, namespace: my}]
         service_template:
@@ -58,14 +66,16 @@ def test_imports_of_1_x_in_every_form_and_in_a_circle(tosca):
     tosca.write("a.yaml", "imports: [main.yaml]\nnode_types: {A: {derived_from: B}}", "1.0")
     tosca.write("b.yaml", "node_types: {B: {derived_from: Compute}}", "1.1")
     tosca.write("shelf/c.yaml", "node_types: {C: {}}")
-    plan = tosca.plan("""
+    plan = tosca.plan(
+        """
         repositories: {shelf: 'file:shelf'}
         imports:
           - a.yaml
           - named: b.yaml
           - named: {file: c.yaml, repository: shelf, namespace_prefix: lib}
         topology_template: {node_templates: {a: {type: A}, c: {type: 'lib:C'}, d: {type: lib.C}}}
-    """)
+    """
+    )
     assert plan["nodes"]["a"]["type_hierarchy"][-3:] == ["tosca.nodes.Compute", "B", "A"]
 
 
@@ -80,7 +90,9 @@ def test_a_profile_is_found_beside_the_template_before_the_profile_path(tosca):
     main = tosca.write("service/main.yaml", text, "2.0")
 
     def origin():
-        return tosca.tutti.json("plan", main, "--profile-path", "profiles")["nodes"]["n"]["properties"]["origin"]
+        return tosca.tutti.json("plan", main, "--profile-path", "profiles")["nodes"]["n"][
+            "properties"
+        ]["origin"]
 
     tosca.write("profiles/org/example/types.yaml", profile % "path", "2.0")
     assert tosca.problems_of(main) == ["error: profile 'org.example:1' was not found"]
@@ -118,10 +130,16 @@ def test_an_unpacked_csar_is_deployed_by_its_folder_or_by_its_entry(tosca, tutti
         ({"script": "scripts/create.sh"}, "the artifact 'scripts/create.sh' was not found"),
         ({"script": "../../create.sh"}, "lies outside the blueprint's folder"),
         ({"meta": "CSAR-Version, 1.1\n"}, "line 1 of TOSCA-Metadata/TOSCA.meta is not of the form"),
-        ({"meta": "CSAR-Version: 1.1\nEntry-Definition: a.yaml\n"}, "'Entry-Definition' is misspelt"),
+        (
+            {"meta": "CSAR-Version: 1.1\nEntry-Definition: a.yaml\n"},
+            "'Entry-Definition' is misspelt",
+        ),
         ({"meta": "Entry-Definitions: service.yaml\n"}, "has no file 'service.yaml'"),
         ({"meta": "Entry-Definitions: ../main.yaml\n"}, "lies outside the blueprint"),
-        ({"meta": META.replace("CSAR-Version: 1.1", "CSAR-Version: 3")}, "unknown CSAR-Version '3'"),
+        (
+            {"meta": META.replace("CSAR-Version: 1.1", "CSAR-Version: 3")},
+            "unknown CSAR-Version '3'",
+        ),
     ],
 )
 def test_a_faulty_csar_is_refused(tosca, change, fault):
@@ -153,7 +171,10 @@ def test_a_csar_without_tosca_meta(tosca, version, text, problem):
 def test_other_definitions_supply_the_templates_that_stand_in(tosca, tutti):
     meta = 'CSAR-Version: 1.1\nEntry-Definitions: main.yaml\nOther-Definitions: "the inner.yaml"\n'
     tosca.write("csar/TOSCA.meta", meta, None)
-    tosca.write("csar/main.yaml", "topology_template: {node_templates: {vm: {type: Compute, directives: [substitute]}}}")
+    tosca.write(
+        "csar/main.yaml",
+        "topology_template: {node_templates: {vm: {type: Compute, directives: [substitute]}}}",
+    )
     tosca.write(
         "csar/the inner.yaml",
         "topology_template: {substitution_mappings: {node_type: Compute}, node_templates: {real: {type: Compute}}}",
@@ -163,6 +184,8 @@ def test_other_definitions_supply_the_templates_that_stand_in(tosca, tutti):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_template_is_read_however_it_was_saved(tosca, tutti, encoding):
-    path = tosca.write("main.yaml", "topology_template: {inputs: {answer: {type: string, default: no}}}\n")
+    path = tosca.write(
+        "main.yaml", "topology_template: {inputs: {answer: {type: string, default: no}}}\n"
+    )
     path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
     assert tutti.json("plan", path)["inputs"]["answer"]["default"] == "no"

@@ -26,12 +26,20 @@ MACHINES = """
         ("[]", "small"),
         ("[host: large]", "large"),
         ("[host: Compute]", "small"),
-        ("[host: {node_filter: {capabilities: [host: {properties: [mem_size: {greater_than: 1 GiB}]}]}}]", "large"),
-        ("[host: {node_filter: {capabilities: [OperatingSystem: {properties: [version: 12.10]}]}}]", "large"),
+        (
+            "[host: {node_filter: {capabilities: [host: {properties: [mem_size: {greater_than: 1 GiB}]}]}}]",
+            "large",
+        ),
+        (
+            "[host: {node_filter: {capabilities: [OperatingSystem: {properties: [version: 12.10]}]}}]",
+            "large",
+        ),
     ],
 )
 def test_a_requirement_finds_its_target(tosca, requirements, host):
-    plan = tosca.plan(f"{MACHINES}        app: {{type: WebServer, requirements: {requirements}}}", "--deploy")
+    plan = tosca.plan(
+        f"{MACHINES}        app: {{type: WebServer, requirements: {requirements}}}", "--deploy"
+    )
     assert links(plan, "app") == [("HostedOn", host)]
 
 
@@ -42,9 +50,15 @@ def test_a_requirement_finds_its_target(tosca, requirements, host):
         ("[host: lagre]", "error: unknown node 'lagre'"),
         ("[hots: large]", "error: unknown requirement 'hots'"),
         ("[host: {node: large, capability: hots}]", "error: unknown capability 'hots'"),
-        ("[host: {node: large, relationship: HostedIn}]", "error: unknown relationship type 'HostedIn'"),
+        (
+            "[host: {node: large, relationship: HostedIn}]",
+            "error: unknown relationship type 'HostedIn'",
+        ),
         ("[host: large, dependency: app]", "error: requirements form a cycle: app -> app"),
-        ("[host: large, host: small]", "warning: requirement 'host' takes at most 1 target, and is given 2"),
+        (
+            "[host: large, host: small]",
+            "warning: requirement 'host' takes at most 1 target, and is given 2",
+        ),
     ],
 )
 def test_a_faulty_requirement_is_explained(tosca, requirements, problem):
@@ -183,8 +197,14 @@ def test_directives_are_tried_in_order(tosca):
     write_stores(tosca)
     assert "passes the filter of no template" in tosca.refusal(abstract_store("huge"))
     assert "to be selected" in tosca.refusal(abstract_store("small", "[select]"))
-    assert "store.engine" in tosca.plan(abstract_store("small", "[select, substitute]"), "--deploy")["nodes"]
-    assert "store.engine" not in tosca.plan(abstract_store("huge", "[substitute, create]"), "--deploy")["nodes"]
+    assert (
+        "store.engine"
+        in tosca.plan(abstract_store("small", "[select, substitute]"), "--deploy")["nodes"]
+    )
+    assert (
+        "store.engine"
+        not in tosca.plan(abstract_store("huge", "[substitute, create]"), "--deploy")["nodes"]
+    )
 
 
 def test_the_requirements_of_a_substituted_node_are_mapped_in_order(tosca):

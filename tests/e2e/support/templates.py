@@ -2,7 +2,9 @@
 
 import textwrap
 
-VERSIONS = {"2.0": "tosca_2_0"} | {f"1.{minor}": f"tosca_simple_yaml_1_{minor}" for minor in range(4)}
+VERSIONS = {"2.0": "tosca_2_0"} | {
+    f"1.{minor}": f"tosca_simple_yaml_1_{minor}" for minor in range(4)
+}
 
 
 class Templates:
@@ -18,7 +20,9 @@ class Templates:
         return path
 
     def plan(self, text, *options, version="1.3"):
-        return self.tutti.json("plan", self.write("main.yaml", text, version), "--offline", *options)
+        return self.tutti.json(
+            "plan", self.write("main.yaml", text, version), "--offline", *options
+        )
 
     def problems(self, text, *options, version="1.3"):
         """Each diagnostic, as "error: MESSAGE" or "warning: MESSAGE"."""
@@ -36,4 +40,7 @@ class Templates:
 
 
 def links(plan, node):
-    return [(link["type"].split(".")[-1], link["target"]) for link in plan["nodes"][node]["relationships"]]
+    return [
+        (link["type"].split(".")[-1], link["target"])
+        for link in plan["nodes"][node]["relationships"]
+    ]
