@@ -140,7 +140,9 @@ def test_a_validation_clause_may_read_another_property(tosca):
           T:
             properties:
               low: {type: integer}
-              high: {type: integer, validation: {$greater_than: [$value, $get_property: [SELF, low]]}}
+              high:
+                type: integer
+                validation: {$greater_than: [$value, $get_property: [SELF, low]]}
         service_template:
           node_templates:
             good: {type: T, properties: {low: 1, high: 2}}
@@ -155,7 +157,10 @@ def test_a_scalar_type_has_the_units_of_its_ancestors(tosca):
     text = """
         data_types:
           Mass: {derived_from: scalar, units: {g: 1}, prefixes: {'': 1, k: 1000}}
-          Load: {derived_from: Mass, prefixes: {M: 1000000}, validation: {$less_than: [$value, 2 Mg]}}
+          Load:
+            derived_from: Mass
+            prefixes: {M: 1000000}
+            validation: {$less_than: [$value, 2 Mg]}
         service_template:
           node_templates: {}
           inputs:
@@ -281,7 +286,8 @@ def test_a_tosca_path_is_followed(tosca, path, fault):
     [
         ("a: {target: all, activities: [call_operation: Standard.stop], on_success: [b]}", None),
         (
-            "a: {target: app, target_relationship: host, activities: [call_operation: Configure.add_target]}",
+            "a: {target: app, target_relationship: host, "
+            "activities: [call_operation: Configure.add_target]}",
             None,
         ),
         ("a: {target: vn, activities: [set_state: started]}", "unknown node or group 'vn'"),
@@ -302,7 +308,9 @@ def test_a_tosca_path_is_followed(tosca, path, fault):
 def test_the_steps_of_a_workflow_are_checked(tosca, steps, fault):
     text = f"""
         topology_template:
-          node_templates: {{vm: {{type: Compute}}, app: {{type: WebServer, requirements: [host: vm]}}}}
+          node_templates:
+            vm: {{type: Compute}}
+            app: {{type: WebServer, requirements: [host: vm]}}
           groups: {{all: {{type: Root, members: [vm, app]}}}}
           workflows:
             w:
@@ -325,7 +333,8 @@ def test_groups_and_policies_take_only_the_types_that_they_list(tosca):
             - bad: {type: Spread, targets: [vm]}
     """
     assert tosca.problems(text) == [
-        "error: 'other' is of type 'tosca.nodes.Root', and 'Machines' takes only 'tosca.nodes.Compute'",
+        "error: 'other' is of type 'tosca.nodes.Root', "
+        "and 'Machines' takes only 'tosca.nodes.Compute'",
         "error: 'bad' lacks the required property 'zones'",
         "error: 'vm' is of type 'tosca.nodes.Compute', and 'Spread' takes only 'Machines'",
     ]
@@ -336,7 +345,8 @@ def test_types_cannot_multiply_a_short_text_without_limit(tosca):
     assert "deeper than the limit" in tosca.problems(f"node_types:\n  T0: {{}}\n{chain}")[0]
 
     doubling = "".join(
-        f"  D{n + 1}: {{properties: {{a: {{type: D{n}, default: {{}}}}, b: {{type: D{n}, default: {{}}}}}}}}\n"
+        f"  D{n + 1}: {{properties: {{a: {{type: D{n}, default: {{}}}}, "
+        f"b: {{type: D{n}, default: {{}}}}}}}}\n"
         for n in range(60)
     )
     first = "  D0: {properties: {text: {type: string, default: %s}}}\n" % ("x" * 100_000)

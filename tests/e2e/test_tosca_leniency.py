@@ -53,7 +53,8 @@ DEPARTURES = {
     "should be a name": (
         "topology_template: {node_templates: {a: {type: Root}, %s}}"
         % twice(
-            "X: {type: Root, requirements: [dependency: {node: a, capability: {properties: {w: 1}}}]}"
+            "X: {type: Root, requirements: "
+            "[dependency: {node: a, capability: {properties: {w: 1}}}]}"
         )
     ),
     "the standard's example of that name": "node_types: {%s}"
@@ -76,10 +77,13 @@ OPENSTACK = """
       node_templates:
         login:
           type: tosca.nodes.openstack.authorization
-          properties: {username: u, password: {get_secret: p}, project_name: p, auth_url: 'http://127.0.0.1'}
+          properties:
+            {username: u, password: {get_secret: p}, project_name: p, auth_url: 'http://127.0.0.1'}
         net: {type: tosca.nodes.openstack.network, requirements: [auth: login]}
         subnet: {type: tosca.nodes.openstack.network.subnet, requirements: [auth: login, link: net]}
-        port: {type: tosca.nodes.openstack.network.port, requirements: [auth: login, link: subnet, binding: vm]}
+        port:
+          type: tosca.nodes.openstack.network.port
+          requirements: [auth: login, link: subnet, binding: vm]
         vm:
           type: tosca.nodes.openstack.compute
           capabilities: {host: {properties: {flavor: '1'}}}

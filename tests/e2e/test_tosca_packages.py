@@ -10,7 +10,13 @@ SERVICE = """
     topology_template: {node_templates: {app: {type: App}}}
 """
 APP = "node_types: {App: {interfaces: {Standard: {create: %s}}}}"
-META = "TOSCA-Meta-File-Version: 1.1\nCSAR-Version: 1.1\nEntry-Definitions:\n  definitions/service.yaml\n\nName: x\n"
+META = """TOSCA-Meta-File-Version: 1.1
+CSAR-Version: 1.1
+Entry-Definitions:
+  definitions/service.yaml
+
+Name: another block
+"""
 NAMED = "metadata: {template_name: a, template_version: 1.0}\n"
 ONE_NODE = "topology_template: {node_templates: {app: {type: Root}}}"
 
@@ -37,7 +43,10 @@ def write_csar(
 
 
 def test_namespaces_nest_and_keep_namesakes_apart(tosca):
-    pod = "data_types: {Size: {derived_from: %s}}\nnode_types: {Pod: {properties: {size: {type: Size}}}}\n"
+    pod = (
+        "data_types: {Size: {derived_from: %s}}\n"
+        "node_types: {Pod: {properties: {size: {type: Size}}}}\n"
+    )
     tosca.write("deep/k8s.yaml", pod % "integer", "2.0")
     tosca.write(
         "deep/mine.yaml",
@@ -85,7 +94,10 @@ def test_nothing_is_called_unknown_after_a_failed_import(tosca):
 
 
 def test_a_profile_is_found_beside_the_template_before_the_profile_path(tosca):
-    profile = "profile: org.example:1\nnode_types: {T: {properties: {origin: {type: string, default: %s}}}}"
+    profile = (
+        "profile: org.example:1\n"
+        "node_types: {T: {properties: {origin: {type: string, default: %s}}}}"
+    )
     text = "imports: [profile: 'org.example:1']\nservice_template: {node_templates: {n: {type: T}}}"
     main = tosca.write("service/main.yaml", text, "2.0")
 
@@ -177,7 +189,8 @@ def test_other_definitions_supply_the_templates_that_stand_in(tosca, tutti):
     )
     tosca.write(
         "csar/the inner.yaml",
-        "topology_template: {substitution_mappings: {node_type: Compute}, node_templates: {real: {type: Compute}}}",
+        "topology_template: {substitution_mappings: {node_type: Compute}, "
+        "node_templates: {real: {type: Compute}}}",
     )
     assert list(tutti.json("plan", pack(tosca))["nodes"]) == ["vm", "vm.real"]
 

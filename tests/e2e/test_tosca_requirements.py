@@ -27,11 +27,13 @@ MACHINES = """
         ("[host: large]", "large"),
         ("[host: Compute]", "small"),
         (
-            "[host: {node_filter: {capabilities: [host: {properties: [mem_size: {greater_than: 1 GiB}]}]}}]",
+            "[host: {node_filter: {capabilities: "
+            "[host: {properties: [mem_size: {greater_than: 1 GiB}]}]}}]",
             "large",
         ),
         (
-            "[host: {node_filter: {capabilities: [OperatingSystem: {properties: [version: 12.10]}]}}]",
+            "[host: {node_filter: {capabilities: "
+            "[OperatingSystem: {properties: [version: 12.10]}]}}]",
             "large",
         ),
     ],
@@ -118,7 +120,8 @@ def test_a_capability_takes_no_more_sources_than_its_occurrences(tosca):
 def test_counts_allocations_and_types_in_2_0(tosca, requirements, fault):
     text = f"""
         capability_types:
-          C: {{properties: {{seats: {{type: integer, default: 9}}, name: {{type: string, default: n}}}}}}
+          C:
+            properties: {{seats: {{type: integer, default: 9}}, name: {{type: string, default: n}}}}
         relationship_types: {{R: {{}}, Other: {{}}}}
         node_types:
           A: {{requirements: [peer: {{capability: C, relationship: R, count_range: [2, 3]}}]}}
@@ -175,7 +178,11 @@ def abstract_store(kind, directives="[substitute]"):
         topology_template:
           node_templates:
             vm: {{type: Compute}}
-            store: {{type: Store, directives: {directives}, properties: {{kind: {kind}}}, requirements: [host: vm]}}
+            store:
+              type: Store
+              directives: {directives}
+              properties: {{kind: {kind}}}
+              requirements: [host: vm]
             data: {{type: Database, properties: {{name: d}}, requirements: [host: store]}}
           outputs:
             url: {{value: {{get_attribute: [store, url]}}}}
@@ -243,7 +250,10 @@ def test_the_requirements_of_a_substituted_node_are_mapped_in_order(tosca):
             a: {type: Server}
             b: {type: Server}
             c: {type: Server}
-            client: {type: Client, directives: [substitute], requirements: [service: a, service: b, service: c]}
+            client:
+              type: Client
+              directives: [substitute]
+              requirements: [service: a, service: b, service: c]
     """
     plan = tosca.plan(text, "--deploy", version="2.0")
     assert links(plan, "client.both") == [("R", "a"), ("R", "b")]
