@@ -150,6 +150,8 @@ Implementation read_implementation(const Item& written, const Context& context) 
       implementation.artifacts.push_back(read_artifact(item, context));
   }
   implementation.timeout = written["timeout"].number();
+  if (implementation.timeout == 0) implementation.timeout.reset();  // As Winery writes "none".
+
   if (implementation.timeout && !(*implementation.timeout > 0 && *implementation.timeout < 1e9))
     written["timeout"].error("'timeout' must be a positive number of seconds");
   implementation.host = written["operation_host"]

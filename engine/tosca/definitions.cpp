@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/pattern.hpp"
 #include "engine/deploy/schema.hpp"
 #include "engine/model/tosca.hpp"
 #include "engine/tosca/values.hpp"
@@ -50,13 +51,33 @@ bool narrows(const Item& written, const std::string& type, const std::string& in
          (named->data.base.type == inherited || contains(named->hierarchy(), inherited));
 }
 
+/// Whether each is a regular expression, even if it uses what cannot be matched in linear time.
+bool has_sound_patterns(const Value& clause) {
+  bool sound = true;
+  for_each_call(clause, [&](const Call& call) {
+    if (!is_among(call.name, {"tosca.matches", "tosca.pattern"}) ||
+        call.arguments.as_list().empty())
+      return;
+    const Value& pattern = call.arguments.as_list().back();
+    sound = sound && (!pattern.is_string() || is_regex(pattern.as_string()));
+  });
+  return sound;
+}
+
 void add_clause(ValueSchema& schema, Value clause, const Item& written, const Context& context) {
   if (clause.is_null()) return;
   if (context.has_data_types && !written.unit().bundled()) {
     ValueSchema alone = schema;
     alone.validations = {clause};
     const Problems problems = check_validations(alone, context.plan);
-    for (const Problem& problem : problems) written.tell(problem);
+    for (const Problem& problem : problems) {
+      if (problem.message.starts_with("bad pattern") && has_sound_patterns(clause)) {
+        written.tolerate(problem.message, "this pattern is not enforced",
+                         problem.message.substr(problem.message.find(':') + 2));
+      } else {
+        written.tell(problem);
+      }
+    }
     if (!problems.empty()) return;
   }
   schema.validations.push_back(std::move(clause));
@@ -238,10 +259,16 @@ void define_in_full(Definitions& definitions, const Item& written, Role role,
 }
 
 void define_features(Features& features, const Item& written, const Context& context) {
-  for (const Item& item : written["properties"].members())
-    define(features.properties, item, Role::property, context);
-  for (const Item& item : written["attributes"].members())
-    define(features.attributes, item, Role::attribute, context);
+  const auto define_all = [&](Definitions& definitions, const Item& section, Role role) {
+    for (const Item& item : section.members()) {
+      // It may refine what an unknown parent defines.
+      if (!features.complete && !definitions.contains(key_of(item)))
+        definitions.set(key_of(item), {.required = false});
+      define(definitions, item, role, context);
+    }
+  };
+  define_all(features.properties, written["properties"], Role::property);
+  define_all(features.attributes, written["attributes"], Role::attribute);
 }
 
 void assign(Definition& definition, const Item& written, Role role, const Context& context) {

@@ -1,6 +1,7 @@
 """The grammar of TOSCA, from a template's text to its plan or its diagnostics."""
 
 import pytest
+from support.program import ROOT
 from support.templates import VERSIONS, Templates, links
 
 
@@ -113,6 +114,44 @@ def test_a_value_that_does_not_fit_is_refused(tosca, version, definition, writte
 def test_data_that_looks_like_a_cloudify_function_stays_data(tosca):
     plan = tosca.plan(with_property("{type: map}", "{merge: [a, b]}", "1.3"), "--deploy")
     assert plan["nodes"]["n"]["properties"]["p"] == {"tosca.literal": ['{"merge":["a","b"]}']}
+
+
+def test_a_pattern_that_cannot_be_matched_in_linear_time_is_not_enforced(tosca):
+    text = with_property("{type: string, constraints: [pattern: '.*(?<!-)']}", "a-", "1.3")
+    assert tosca.problems(text) == ["warning: this pattern is not enforced"]
+
+
+def test_nothing_follows_from_an_unknown_parent(tosca):
+    text = """
+        node_types: {T: {derived_from: Gone, properties: {a: 1, b: {default: 2}}}}
+        topology_template:
+          node_templates:
+            n: {type: T, properties: {c: 3}, requirements: [host: m], interfaces: {Own: {}}}
+            m: {type: WebServer, requirements: [host: o]}
+            o: {type: T}
+          outputs: {x: {value: {get_attribute: [n, d]}}}
+    """
+    assert tosca.problems(text) == ["error: unknown node type 'Gone'"]
+
+
+def test_a_timeout_of_zero_is_none(tosca):
+    plan = tosca.plan(
+        """
+        topology_template:
+          node_templates:
+            n:
+              type: Root
+              interfaces: {Standard: {create: {implementation: {primary: a.sh, timeout: 0}}}}
+    """
+    )
+    assert plan["nodes"]["n"]["operations"]["Standard.create"]["timeout"] is None
+
+
+def test_the_template_of_the_manual_deploys(tutti):
+    page = (ROOT / "docs/tosca.md").read_text()
+    (tutti.folder / "service.yaml").write_text(page.split("```yaml\n")[1].split("```")[0])
+    tutti("install", "service.yaml", "-d", "shop", "--strict")
+    assert tutti.json("outputs", "-d", "shop") == {"address": "localhost:5432"}
 
 
 def test_a_refinement_adds_to_the_clauses_that_it_inherits(tosca):
