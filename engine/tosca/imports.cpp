@@ -246,9 +246,8 @@ class Loader {
       if (!names_library &&
           !(types_file && contains(written.node()->source->text(), "tosca.nodes.openstack.")))
         throw;
-      if (!names_library)
-        written.warn(fmt::format("{}, so the bundled OpenStack types are used", error.what()),
-                     "import them as plugin:aiorchestra");
+      written.warn(fmt::format("{}, so the bundled OpenStack types are used", error.what()),
+                   "import them as plugin:aiorchestra");
       return reading::bundled(aiorchestra, importer);
     }
   }
