@@ -9,6 +9,7 @@
 #include "engine/functions/call.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/model/tosca.hpp"
+#include "engine/tosca/rewriting.hpp"
 #include "engine/tosca/values.hpp"
 
 namespace tutti::tosca {
@@ -48,8 +49,15 @@ class Graft {
       place_.grow_plan(written.type->weight + written.node.relationships.size() * 50);
       Node node = written.node;
       node.name = names_.at(name);
-      rewrite(node);
+      rename_in(node);
+      rewrite_calls(node, rewrite_);
       inner_.set(name, std::move(node));
+    }
+    for (const Thread& thread : threads) {
+      if (Node* node = inner_.find(thread.part->node))
+        std::erase_if(node->open_requirements, [&](const OpenRequirement& open) {
+          return open.relationship.name == thread.part->name;
+        });
     }
     for (const Thread& thread : threads) connect(thread);
     join_outer();
@@ -102,15 +110,11 @@ class Graft {
   void connect(const Thread& thread) {
     Node* node = inner_.find(thread.part->node);
     if (node == nullptr) return;
-    std::erase_if(node->open_requirements, [&](const OpenRequirement& open) {
-      return open.relationship.name == thread.part->name &&
-             open.relationship.template_name != outer_;
-    });
     OpenRequirement open = thread.assignment;
     const Relationship& given = thread.assignment.relationship;
     open.relationship = thread.part->relationship;
-    rewrite(open.relationship);
-    open.relationship.template_name = outer_;
+    rename_in(open.relationship);
+    rewrite_calls(open.relationship, rewrite_);
     open.relationship.target = given.target;
     open.relationship.capability = given.capability;
     open.relationship.count = given.count;
@@ -146,7 +150,7 @@ class Graft {
       Map& attributes = mapped.capability.empty()
                             ? outer.attributes
                             : outer.capabilities[mapped.capability].attributes;
-      rewrite(attributes.set(mapped.name, mapped.value));
+      rewrite_calls(attributes.set(mapped.name, mapped.value), rewrite_);
     }
   }
 
@@ -197,7 +201,7 @@ class Graft {
                           name, outer_));
         plan_.nodes.at(outer_).properties.set(key, {});
         Value value = input.value;
-        rewrite(value);
+        rewrite_calls(value, rewrite_);
         plan_.nodes.at(outer_).properties.set(key, std::move(value));
       }
       read.emplace_back(key);
@@ -213,60 +217,35 @@ class Graft {
       path.front() = names_.contains(name) ? names_.at(name) : inner_name(outer_, name);
   }
 
-  void rewrite(Value& value) {
-    if (value.is_list()) {
-      for (Value& item : value.as_list()) rewrite(item);
-    }
-    if (!value.is_map()) return;
-    rewrite(value.as_map());
-    const std::optional<Call> call = as_call(value);
-    if (!call || !call->arguments.is_list() || call->arguments.as_list().empty()) return;
-    if (call->name == "tosca.get_input") {
-      value = input_value(call->arguments.as_list());
-    } else if (is_among(call->name,
+  void rewrite_call(Value& call) {
+    auto& [function, arguments] = *call.as_map().begin();
+    if (function == "tosca.get_input") {
+      call = input_value(arguments.as_list());
+    } else if (is_among(function,
                         {"tosca.get_property", "tosca.get_attribute", "tosca.get_artifact",
                          "tosca.get_operation_output", "tosca.available_allocation"})) {
-      rename_start(value.as_map().at(call->name).as_list());
+      rename_start(arguments.as_list());
     }
   }
 
-  void rewrite(Map& map) {
-    for (auto& entry : map) rewrite(entry.second);
-  }
-
-  void rewrite(Operations& operations) {
+  void rename_in(Operations& operations) const {
     for (auto& [name, operation] : operations) {
-      rewrite(operation.inputs);
-      for (Artifact& artifact : operation.artifacts) rewrite(artifact.properties);
       for (auto& entry : operation.outputs) rename_start(entry.second);
     }
   }
 
-  void rewrite(Relationship& relationship) {
+  void rename_in(Relationship& relationship) const {
     relationship.target = names_.get(relationship.target);
     if (!relationship.template_name.empty())
       relationship.template_name = inner_name(outer_, relationship.template_name);
-    for (Map* map : {&relationship.properties, &relationship.attributes,
-                     &relationship.capability_properties, &relationship.allocation})
-      rewrite(*map);
-    for (Value* value : {&relationship.count, &relationship.target_index, &relationship.filter})
-      rewrite(*value);
-    rewrite(relationship.source_operations);
+    rename_in(relationship.source_operations);
   }
 
-  void rewrite(Node& node) {
-    rewrite(node.properties);
-    rewrite(node.attributes);
-    rewrite(node.count.current);
-    rewrite(node.operations);
-    for (auto& [name, capability] : node.capabilities) {
-      rewrite(capability.properties);
-      rewrite(capability.attributes);
-    }
-    for (auto& [name, artifact] : node.artifacts) rewrite(artifact.properties);
-    for (Relationship& relationship : node.relationships) rewrite(relationship);
+  void rename_in(Node& node) const {
+    rename_in(node.operations);
+    for (Relationship& relationship : node.relationships) rename_in(relationship);
     for (OpenRequirement& open : node.open_requirements) {
-      rewrite(open.relationship);
+      rename_in(open.relationship);
       for (auto& candidate : open.candidates) candidate.node = names_.at(candidate.node);
     }
   }
@@ -278,6 +257,7 @@ class Graft {
   const Item& place_;
   OrderedMap<std::string> names_;  ///< What each of the service's nodes is called in the plan.
   OrderedMap<Node> inner_;
+  const CallRewriter rewrite_ = [this](Value& call) { rewrite_call(call); };
   Strings awaited_;  ///< The targets of the outer node's requirements that are not mapped.
 };
 

@@ -21,6 +21,8 @@ Map read_properties(Service& service, const Type* type, const Item& written,
   if (const std::string missing = missing_properties(features); !missing.empty())
     written.error(fmt::format("'{}' lacks the required {}", written.name(), missing));
   service.use(features.properties, {.self_varies = true});
+  if (!service.relationships.contains(written.name()))
+    service.constants.set(std::string{written.name()}, features);
   return values_of(features.properties);
 }
 

@@ -140,6 +140,8 @@ class PathCheck {
       return Stop{Stop::Kind::relationship,
                   relationship->type != nullptr ? &relationship->type->features : nullptr,
                   fmt::format("relationship '{}'", name)};
+    if (const Features* features = service_.constants.find(name))
+      return Stop{Stop::Kind::capability, features, fmt::format("'{}'", name)};
     first.unknown("node", name, service_.nodes);
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/functions/call.hpp"
+#include "engine/tosca/constants.hpp"
 #include "engine/tosca/definitions.hpp"
 #include "engine/tosca/mappings.hpp"
 #include "engine/tosca/policies.hpp"
@@ -82,6 +83,7 @@ void read_service(Service& service, const Context& context) {
   read_workflows(service, context);
   read_mapping(service, context);
   if (!written.report().lacks_definitions) check_references(service, context);
+  if (written.report().error_count() == 0) fold_constants(service);
 }
 
 }  // namespace tutti::tosca

@@ -106,6 +106,8 @@ struct Service {
   OrderedMap<const Type*> group_types;
   OrderedMap<Group> groups;
   Map policies;
+  /// What has no instance: groups, policies, and relationship templates until they are used.
+  OrderedMap<Features> constants;
   OrderedMap<Output> outputs;
   OrderedMap<Definitions> workflow_inputs;
   OrderedMap<Workflow> workflows;

@@ -193,6 +193,7 @@ void read_templates(Service& service, const Context& context) {
     // Here too, since no requirement may use it.
     Features features = refined(relationship.type, {}, context);
     assign_layers(features, relationship.written, context);
+    service.constants.set(name, std::move(features));
   }
 
   const OrderedMap<Item> nodes = templates_in(service.written["node_templates"]);

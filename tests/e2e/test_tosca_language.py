@@ -379,6 +379,23 @@ def test_groups_and_policies_take_only_the_types_that_they_list(tosca):
     ]
 
 
+def test_what_has_no_instance_is_read_as_a_constant(tosca):
+    text = """
+        policy_types:
+          P: {properties: {zones: {type: list}, last: {type: string}}}
+        topology_template:
+          relationship_templates: {spare: {type: AttachesTo, properties: {location: /data}}}
+          policies:
+            - spread: {type: P, properties: {zones: [a, b], last: {get_property: [SELF, %s]}}}
+          outputs:
+            place: {value: {get_attribute: [spare, location]}}
+            zone: {value: {get_property: [spread, last]}}
+    """
+    outputs = tosca.plan(text % "zones, 1")["outputs"]
+    assert outputs == {"place": {"value": "/data"}, "zone": {"value": "b"}}
+    assert "is defined by itself" in tosca.problems(text % "last")[0]
+
+
 def test_types_cannot_multiply_a_short_text_without_limit(tosca):
     chain = "".join(f"  T{n + 1}: {{derived_from: T{n}}}\n" for n in range(120))
     assert "deeper than the limit" in tosca.problems(f"node_types:\n  T0: {{}}\n{chain}")[0]
@@ -388,5 +405,5 @@ def test_types_cannot_multiply_a_short_text_without_limit(tosca):
         f"b: {{type: D{n}, default: {{}}}}}}}}\n"
         for n in range(60)
     )
-    first = "  D0: {properties: {text: {type: string, default: %s}}}\n" % ("x" * 100_000)
+    first = "  D0: {properties: {text: {type: string, default: %s}}}\n" % ("x" * 1_000_000)
     assert "more than the limit" in tosca.problems(f"data_types:\n{first}{doubling}")[0]

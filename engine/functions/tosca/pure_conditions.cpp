@@ -58,7 +58,8 @@ bool lies_in(const Items& whole, const Items& part, Where where) {
   if (part.size() > whole.size()) return false;
   if (where == Where::start) return std::equal(part.begin(), part.end(), whole.begin());
   if (where == Where::end) return std::equal(part.rbegin(), part.rend(), whole.rbegin());
-  return part.empty() || !std::ranges::search(whole, part).empty();
+  return part.empty() ||
+         std::search(whole.begin(), whole.end(), part.begin(), part.end()) != whole.end();
 }
 
 bool has_at(const Invocation& call, Where where) {
