@@ -46,7 +46,7 @@ std::string Step::reference(std::string_view key, std::string_view collection) {
 }
 
 std::string Step::content(const Options& input, std::string_view literal_type,
-                          std::string_view key) {
+                          std::string_view key) const {
   const std::string type = input.text("type", literal_type);
   if (type == "file") return read_file(attempt.host.readable(input.required(key)));
   if (type != literal_type) {

@@ -36,7 +36,7 @@ class Step {
 
   /// The content of an input {type: file or `literal_type`, `key`: the path or the text}.
   [[nodiscard]] std::string content(const Options& input, std::string_view literal_type,
-                                    std::string_view key);
+                                    std::string_view key) const;
 
   /// Once an operation, however many attempts that takes.
   void warn(const std::string& message);
