@@ -24,7 +24,13 @@ struct Ordering {
     constexpr std::size_t most = 20;
     if (query.sort.size() > most) throw invalid("'_sort' has too many fields");
     for (const ListQuery::Order& order : query.sort) {
-      add(expression_for(listing, order.field), order.descending);
+      const std::string terms = expression_for(listing, order.field);
+      add(terms, order.descending);
+      // The databases differ on nulls; but saying this of every column would cost PostgreSQL its
+      // indexes.
+      const bool may_be_null = terms.starts_with("(SELECT") ||
+                               (terms.ends_with("_at") && !terms.ends_with("created_at"));
+      if (may_be_null) text += order.descending ? " NULLS LAST" : " NULLS FIRST";
     }
     // Ties follow the last direction, so that "newest first" holds within one millisecond too.
     const bool descending = !query.sort.empty() && query.sort.back().descending;
@@ -167,17 +173,18 @@ Tallies Listing::tally(Database& database, const Reach& reach, const ListQuery& 
   Tallies tallies;
   database.read([&](Transaction& transaction) {
     const Conditions conditions{transaction, *this, reach, query};
-    transaction.run(fmt::format("SELECT {0}, count(*) FROM {1} WHERE {2} GROUP BY {3} ORDER BY {3}",
-                                join(values, ", "), searched.empty() ? from : searched,
-                                conditions.text(), join(positions, ", ")),
-                    conditions.arguments(), [&](Row& row) {
-                      Tally& counted = tallies.emplace_back();
-                      for (const bool number : is_number) {
-                        counted.values.push_back(number ? Value{row.optional_integer()}
-                                                        : Value{row.optional_text()});
-                      }
-                      counted.count = row.integer();
-                    });
+    transaction.run(
+        fmt::format("SELECT {0}, count(*) FROM {1} WHERE {2} GROUP BY {3} ORDER BY {4} NULLS FIRST",
+                    join(values, ", "), searched.empty() ? from : searched, conditions.text(),
+                    join(positions, ", "), join(positions, " NULLS FIRST, ")),
+        conditions.arguments(), [&](Row& row) {
+          Tally& counted = tallies.emplace_back();
+          for (const bool number : is_number) {
+            counted.values.push_back(number ? Value{row.optional_integer()}
+                                            : Value{row.optional_text()});
+          }
+          counted.count = row.integer();
+        });
   });
   return tallies;
 }

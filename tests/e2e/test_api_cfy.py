@@ -190,8 +190,8 @@ def test_a_failure_a_cancel_and_a_resume(cfy, daemon, shop, deployed):
     act("resume")
     shop.reached("app.create")
     act("cancel")
-    shop.release("app.create")
     assert cfy.wait(execution)[1][-1] == "'install' workflow execution cancelled"
+    shop.release("app.create")
 
     act("resume")
     error, shown = cfy.wait(execution)

@@ -312,6 +312,7 @@ def test_settings_are_shown_and_not_changed(daemon):
     daemon.put("/config/task_retries", {"value": 1}, expect=409)
 
 
+@pytest.mark.sqlite_only
 def test_a_store_of_the_first_schema_gets_its_indexes_and_statuses(daemon, plain, tutti):
     plain("top", labels=[{"env": "prod"}])
     plain("broken", labels=[{"csys-obj-parent": "top"}])

@@ -112,6 +112,7 @@ def test_each_occurrence_runs_once_through_kills(daemon, schedule):
     assert read(daemon)["latest_execution_status"] == "terminated"
 
 
+@pytest.mark.sqlite_only
 def test_what_was_missed_runs_once_and_only_within_its_slip(daemon, schedule, tutti):
     for name, slip in [("patient", 180), ("strict", 10)]:
         schedule(name, since=moment(1800), recurrence="1h", slip=slip)

@@ -114,6 +114,7 @@ def test_an_execution_is_replayed_and_a_stalled_reader_holds_nobody_up(daemon, b
     assert events_among(stalled.until("execution", status="terminated")) == stored
 
 
+@pytest.mark.sqlite_only
 def test_a_reader_from_too_far_back_is_told_to_start_over(deployed, tutti):
     early = Stream(deployed).until("ready")[-1].last_id
     with sqlite3.connect(tutti.data / "tutti.db") as store:

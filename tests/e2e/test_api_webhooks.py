@@ -71,7 +71,7 @@ def test_an_end_is_told_with_a_signature(deployed, receiver, tutti):
 
     shown = json.dumps([deployed.items("/webhooks"), deployed.get("/webhooks/ci")]).encode()
     stored = b"".join(file.read_bytes() for file in tutti.data.glob("tutti.db*"))
-    assert b"webhooks" in stored
+    assert b"webhooks" in stored or "TUTTI_DATABASE" in tutti.env
     for hidden in (secret.encode(), b"hush-hush"):
         assert hidden not in shown + stored
 
