@@ -23,7 +23,7 @@ BLUEPRINT = """
         derived_from: cloudify.nodes.Root
         interfaces:
           cloudify.interfaces.lifecycle:
-            create: &step {implementation: step.sh, inputs: {log: {get_input: log}}}
+            create: &step {implementation: step.sh, inputs: {log: {default: {get_input: log}}}}
             start: *step
     node_templates:
       db: {type: Part}
