@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include <sqlite3.h>
+
 #include "storage/sql/write_queue.hpp"
 #include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/schema.hpp"
@@ -11,7 +13,7 @@
 namespace tutti::sqlite {
 namespace {
 
-constexpr std::size_t max_idle_readers = 8;
+constexpr std::size_t max_idle_readers = 32;
 
 /// Writes share one connection. Each reader has one to itself, and waits for nobody.
 class Database final : public sql::Database, private sql::Writer {
@@ -82,6 +84,8 @@ class Database final : public sql::Database, private sql::Writer {
 }  // namespace
 
 std::unique_ptr<sql::Database> open_database(const Path& file) {
+  // Counting memory takes one lock for each allocation of every connection.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   // SQLite would let everyone read a file that it made.
   if (!std::filesystem::exists(file)) write_private_file_durably(file, "");
   return std::make_unique<Database>(file);
