@@ -16,4 +16,4 @@ endif()
 target_link_libraries(tutti_test_support PUBLIC tutti_core fmt::fmt)
 tutti_expose_folder(tutti_test_support PUBLIC)
 
-tutti_add_folders(* plugins/*)
+tutti_add_folders(* plugins/* fuzz/*)

@@ -1,7 +1,7 @@
 """Load a daemon that holds 10,000 deployments and a million events, while an install runs.
 
-wrk polls the status of random deployments over loopback. Then one client reads list pages, and times
-how long a change takes to reach a stream.
+wrk polls the status of random deployments over loopback. Then one client reads list pages, and
+times how long a change takes to reach a stream.
 """
 
 import argparse
@@ -38,13 +38,15 @@ function request() return requests[math.random(#requests)] end
 function done(summary, latency)
   local failures = 0
   for _, count in pairs(summary.errors) do failures = failures + count end
-  print(summary.requests, summary.duration, latency:percentile(50), latency:percentile(99), failures)
+  local median, p99 = latency:percentile(50), latency:percentile(99)
+  print(summary.requests, summary.duration, median, p99, failures)
 end
 """
 
 ADD_LOG_LINES = """
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)
-INSERT INTO events (execution, sequence, at, level, message, node, instance, operation, source, target)
+INSERT INTO events
+  (execution, sequence, at, level, message, node, instance, operation, source, target)
 SELECT e.key, n + 2, e.ended_at, 'info', 'Line ' || n || ' of what a script had to say', 'n0',
   'n0_abcdef', 'cloudify.interfaces.lifecycle.create', '', ''
 FROM executions e CROSS JOIN numbers WHERE e.deployment IS NOT NULL
@@ -71,8 +73,8 @@ def fill(daemon, tutti, count):
     """Deployments of five nodes come through the API; their 100 log lines each go straight in."""
     daemon.upload("small", graph(tutti.folder / "small", 5))
     with ThreadPoolExecutor(4) as pool:
-        paths = (f"/deployments/d{number + 1}" for number in range(count))
-        list(pool.map(lambda path: daemon.put(path, {"blueprint_id": "small"}, _include="id"), paths))
+        paths = (f"/deployments/d{number + 1}?_include=id" for number in range(count))
+        list(pool.map(lambda path: daemon.put(path, {"blueprint_id": "small"}), paths))
     daemon.stop()
     with closing(sqlite3.connect(tutti.data / "tutti.db")) as store, store:
         store.execute(ADD_LOG_LINES, [100])
@@ -186,8 +188,9 @@ def main():
     parser.add_argument("--connections", type=int, default=32)
     parser.add_argument("--seconds", type=int, default=10, help="for each run of wrk")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, closing(Tutti(Path(folder), Path(folder))) as tutti:
-        measure(tutti, options)
+    with tempfile.TemporaryDirectory() as folder:
+        with closing(Tutti(Path(folder), Path(folder))) as tutti:
+            measure(tutti, options)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support.rest import basic
 from support.streams import Stream
+from support.users import member
 from support.waiting import wait_for
 
 CHATTY = """
@@ -158,25 +158,22 @@ def test_a_stream_ends_with_its_credentials(deployed):
     assert list(stream) == []
 
 
-def test_a_stream_shows_only_what_its_reader_may_see(deployed):
-    deployed.post("/tenants/acme")
-    password = "a long password"
-    deployed.put("/users", {"username": "vera", "password": password, "role": "default"})
-    for tenant in ("acme", "default_tenant"):
-        deployed.put("/tenants/users", {"tenant_name": tenant, "username": "vera", "role": "viewer"})
-    vera = {"Authorization": basic("vera", password)}
-    here, there = Stream(deployed, vera), Stream(deployed, vera | {"Tenant": "acme"})
+def test_a_stream_shows_only_what_its_reader_may_see(deployed, shop):
+    vera = member(deployed, "vera", "viewer")
+    neighbour = member(deployed, "nils", "manager", "acme")
+    here, there = Stream(vera), Stream(neighbour)
 
     hidden = copy_of_shop(deployed, "hidden", visibility="private")
-    asked = {"execution_id": hidden["create_execution"]}
-    assert deployed.request("GET", "/stream", headers=vera, **asked).status == 404
+    vera.get("/stream", expect=404, execution_id=hidden["create_execution"])
     deployed.run("hidden", "install", dry_run=True)
     deployed.delete("/deployments/hidden")
     copy_of_shop(deployed, "shown")
     assert "hidden" not in str(here.until("deployment", id="shown"))
 
-    deployed.delete("/tenants/users", {"tenant_name": "acme", "username": "vera"})
-    assert [message.type for message in there] == ["ready"]
+    neighbour.deploy("theirs", shop.path, {"marks": "/nowhere"})
+    assert "shown" not in str(there.until("deployment", id="theirs"))
+    deployed.delete("/tenants/users", {"tenant_name": "acme", "username": "nils"})
+    assert "shown" not in str(list(there))
 
 
 @pytest.mark.parametrize(

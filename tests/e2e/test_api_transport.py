@@ -211,3 +211,12 @@ def test_old_events_and_executions_expire(serve, shop, tmp_path):
     assert daemon.items("/events", execution_id=running)[0]["sequence"] == 1
     shop.release("app.start")
     daemon.finished(running)
+
+
+def test_expiry_gets_through_more_than_one_transaction_takes(serve, blueprint):
+    daemon = serve("--keep-events", 1 / 86400)
+    node = "{type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {start: a.sh}}}"
+    daemon.deploy("one", blueprint(f"node_templates: {{a: {node}}}", {"a.sh": "seq 4500"}))
+    execution = daemon.run("one", "install")["id"]
+    wait_for(lambda: daemon.get("/events", execution_id=execution, _size=3)["items"][2:] == [])
+    assert daemon.items("/events", execution_id=execution)[-1]["sequence"] > 4500
