@@ -15,12 +15,9 @@ const std::string progress_columns =
     "e.id, e.workflow, e.status, e.error, e.started_at, e.ended_at, e.total_operations, "
     "e.finished_operations";
 
-const std::string status_column =
-    "CASE WHEN e.ended_at IS NULL THEN 'in_progress' WHEN e.status = 'failed' "
-    "OR d.installation_status = 'inactive' THEN 'requires_attention' ELSE 'good' END";
-
-const std::string status_columns = "d.key, d.id, d.tenant, d.display_name, b.id, " + status_column +
-                                   ", d.installation_status, " + progress_columns;
+const std::string status_columns =
+    "d.key, d.id, d.tenant, d.display_name, b.id, d.status, d.installation_status, " +
+    progress_columns;
 
 const sql::Listing progresses{.columns = progress_columns, .from = "executions e", .owned = "e"};
 
@@ -71,9 +68,7 @@ DeploymentStatus Statuses::get(const Reach& reach, const std::string& deployment
 
 Census Statuses::census() const {
   return database_.read([](Transaction& db) {
-    return Census{tally(db, "SELECT " + status_column +
-                                ", count(*) FROM deployments d JOIN executions e ON e.key = "
-                                "d.latest_execution GROUP BY 1"),
+    return Census{tally(db, "SELECT status, count(*) FROM deployments GROUP BY 1"),
                   tally(db, "SELECT state, count(*) FROM instances GROUP BY 1"),
                   tally(db, "SELECT status, count(*) FROM executions GROUP BY 1"),
                   tally(db, "SELECT state, count(*) FROM deliveries GROUP BY 1")};

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: tools/fuzz.sh [SECONDS] [yaml|dsl|tosca|archive|all] [FOLDER_OF_SEEDS | LIBFUZZER_OPTION]...
+# usage: tools/fuzz.sh [SECONDS] [yaml|dsl|tosca|archive|router|all] [SEED_FOLDER | FUZZER_OPTION]...
 # Builds the fuzz targets and runs each for SECONDS. What they learn is kept in build/fuzz/corpus.
 # An input that fails is saved in build/fuzz/findings: build/fuzz/bin/fuzz_TARGET FILE repeats it.
 set -euo pipefail
@@ -7,10 +7,12 @@ root=$(realpath "$(dirname "$0")/..")
 build=$root/build/fuzz
 seconds=${1:-60}
 targets=("${2:-all}")
-if [[ ! $seconds =~ ^[1-9][0-9]*$ || ! ${targets[0]} =~ ^(yaml|dsl|tosca|archive|all)$ ]]; then
+if [[ ! $seconds =~ ^[1-9][0-9]*$ || ! ${targets[0]} =~ ^(yaml|dsl|tosca|archive|router|all)$ ]]; then
   sed -n '2s/^# //p' "$0" >&2
   exit 2
 fi
+[[ ! ${targets[0]} =~ router|all ]] || "$root/tools/fuzz_router.sh" "$seconds" "${@:3}"
+[[ ${targets[0]} != router ]] || exit 0
 [[ ${targets[0]} != all ]] || targets=(yaml dsl tosca archive)
 
 # A target that crashes cannot remove its own scratch folder.

@@ -7,7 +7,6 @@ times how long a change takes to reach a stream.
 import argparse
 import http.client
 import os
-import sqlite3
 import statistics
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from lists import DEPLOYMENTS, fill
 from validate import HERE, write_graph
 
 sys.path.insert(0, str(HERE.parent / "e2e"))
@@ -30,8 +30,8 @@ from support.streams import Stream  # noqa: E402
 POLL = """
 local requests = {}
 function init(arguments)
-  for number = 1, arguments[1] do
-    requests[number] = wrk.format("GET", "/api/v3.1/deployments/d" .. number .. "/status")
+  for number = 2, arguments[1] do
+    requests[number - 1] = wrk.format("GET", "/api/v3.1/deployments/copy-" .. number .. "/status")
   end
 end
 function request() return requests[math.random(#requests)] end
@@ -43,42 +43,20 @@ function done(summary, latency)
 end
 """
 
-ADD_LOG_LINES = """
-WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ?)
-INSERT INTO events
-  (execution, sequence, at, level, message, node, instance, operation, source, target)
-SELECT e.key, n + 2, e.ended_at, 'info', 'Line ' || n || ' of what a script had to say', 'n0',
-  'n0_abcdef', 'cloudify.interfaces.lifecycle.create', '', ''
-FROM executions e CROSS JOIN numbers WHERE e.deployment IS NOT NULL
-"""
-
 PAGES = [
-    "/deployments?_size=100",
-    "/deployments?_size=100&_sort=-created_at&_offset=100",
-    "/executions?_size=100&_sort=-created_at",
-    "/node-instances?_size=100",
-    "/events?_size=100&_sort=-timestamp",
-    "/events?_size=100&deployment_id=d1",
+    "/deployments?_sort=created_at",
+    "/executions?_sort=-created_at",
+    "/node-instances?_sort=id",
+    "/events?_sort=-timestamp",
+    "/events?deployment_id=copy-5000",
 ]
 
 
-def graph(folder, nodes, script=""):
+def graph(folder, nodes, script):
     folder.mkdir()
     main_file = write_graph(folder, nodes)
     (folder / "work.sh").write_text(f"#!/bin/sh\n{script}\n")
     return main_file
-
-
-def fill(daemon, tutti, count):
-    """Deployments of five nodes come through the API; their 100 log lines each go straight in."""
-    daemon.upload("small", graph(tutti.folder / "small", 5))
-    with ThreadPoolExecutor(4) as pool:
-        paths = (f"/deployments/d{number + 1}?_include=id" for number in range(count))
-        list(pool.map(lambda path: daemon.put(path, {"blueprint_id": "small"}), paths))
-    daemon.stop()
-    with closing(sqlite3.connect(tutti.data / "tutti.db")) as store, store:
-        store.execute(ADD_LOG_LINES, [100])
-    daemon.start()
 
 
 @contextmanager
@@ -116,7 +94,7 @@ def poll(daemon, case, authorization, options):
         print(POLL, file=script, flush=True)
         command = ["wrk", "-t1", f"-c{options.connections}", f"-d{options.seconds}s"]
         command += ["-s", script.name, "-H", f"Authorization: {authorization}", daemon.url]
-        output = subprocess.check_output([*command, "--", str(options.deployments)], text=True)
+        output = subprocess.check_output([*command, "--", str(DEPLOYMENTS)], text=True)
     count, microseconds, median, p99, failures = map(float, output.splitlines()[-1].split())
     assert failures == 0, output
     cpu = (cpu_seconds(daemon) - before) / count
@@ -143,25 +121,26 @@ def read_pages(daemon):
         body = reply.read()
         assert reply.status == 200, body
 
-    for page in PAGES:
+    for page in (page + "&_size=100" for page in PAGES):
         assert len(daemon.get(page)["items"]) == 100
-        print_times(f"`GET {page}`", lambda _, page=page: read(page), 50)
+        print_times(f"`GET {page}`", lambda _, page=page: read(page), 30)
 
 
 def watch_changes(daemon):
     def rename(run):
-        daemon.patch("/deployments/d1", {"display_name": f"name {run}"})
+        daemon.patch("/deployments/shop", {"display_name": f"name {run}"})
         stream.until("deployment", display_name=f"name {run}")
 
-    with closing(Stream(daemon, deployment_id="d1")) as stream:
+    with closing(Stream(daemon, deployment_id="shop")) as stream:
         print_times("From sending a change to seeing it on `/stream`", rename, 30, pause=0.03)
 
 
 def measure(tutti, options):
-    daemon = Daemon(tutti).start()
-    fill(daemon, tutti, options.deployments)
+    daemon = Daemon(tutti, "--data-dir", fill(tutti.binary, tutti.folder)).start()
     for name, script in (("steady", "sleep 1"), ("frantic", "")):
         daemon.deploy(name, graph(tutti.folder / name, 1000, script))
+    daemon.run("frantic", "install")
+    daemon.run("frantic", "uninstall")
     totals = (
         f"{daemon.get('/' + name, _size=1)['metadata']['pagination']['total']:,} {name}"
         for name in ("deployments", "events")
@@ -184,7 +163,6 @@ def measure(tutti, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, epilog="TUTTI names the program.")
-    parser.add_argument("--deployments", type=int, default=10_000)
     parser.add_argument("--connections", type=int, default=32)
     parser.add_argument("--seconds", type=int, default=10, help="for each run of wrk")
     options = parser.parse_args()
