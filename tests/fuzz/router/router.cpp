@@ -104,7 +104,8 @@ class Rig {
     if (!daemon_) {
       const Path copy = scratch_.path() / "copy";
       fs::remove_all(copy);
-      fs::copy(original_, copy, fs::copy_options::recursive | fs::copy_options::skip_existing);
+      make_private_folder(copy);
+      for (const char* name : {"tutti.db", "secret.key"}) fs::copy(original_ / name, copy / name);
       daemon_.emplace(copy);
     }
     Strings texts = split(input, "\n\n");
