@@ -26,7 +26,7 @@ const sql::Listing listing{
                {"main_file_name", "main_file"},
                {"description", "description"},
                {"digest", "digest"},
-               {"state", "'uploaded'"},
+               {"state", "CAST('uploaded' AS TEXT)"},
                {"is_hidden", "(0 * key)", sql::Field::Type::boolean},
                {"updated_at", "updated_at", sql::Field::Type::time}},
     .order = "id",

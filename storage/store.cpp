@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "storage/cluster.hpp"
+#include "storage/fence.hpp"
 #include "storage/postgres/database.hpp"
 #include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/database.hpp"
@@ -28,7 +29,7 @@ Store Store::open(const Path& folder, const std::string& secret_key) {
 Store Store::connect(const std::string& url, const std::string& secret_key) {
   const Cipher cipher = shared_cipher(secret_key);
   const postgres::Address address{url, "tutti " + random_uuid()};
-  std::unique_ptr<sql::Database> database = postgres::open_database(address);
+  std::unique_ptr<sql::Database> database = fenced(postgres::open_database(address));
   require_key(*database, cipher, "TUTTI_SECRET_KEY");
   return {std::move(database), cipher, {}, std::make_shared<Cluster>(address)};
 }

@@ -21,7 +21,7 @@ async function failedShop(daemon) {
 /** Visits every view, and calls `check` once each has its content. */
 async function everyView({ daemon, page, see }, execution, check) {
   const views = {
-    deployments: "env:prod",
+    deployments: "failed",
     "deployments/shop?node=db": "the disk is on fire",
     "deployments/shop/executions": "Workflow",
     "deployments/shop/outputs": "What the page says",

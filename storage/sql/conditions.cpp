@@ -127,10 +127,10 @@ std::string Conditions::like_any(const Field& field, const Strings& patterns) {
     if (pattern.size() > max_pattern_size) {
       throw invalid(fmt::format("the text to look for in '{}' is too long", field.name));
     }
-    add_text(pattern);
+    add_text(ascii_lower(pattern));
   }
   tests_ += patterns.size();
-  const std::string like = fmt::format("lower({}) LIKE lower(?) ESCAPE '\\'", field.expression);
+  const std::string like = fmt::format("lower({}) LIKE ? ESCAPE '\\'", field.expression);
   return within(field, join(Strings(patterns.size(), like), " OR "));
 }
 

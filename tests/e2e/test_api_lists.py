@@ -337,3 +337,9 @@ def test_a_store_of_the_first_schema_gets_its_indexes_and_statuses(daemon, plain
             old.execute(f"REPLACE INTO main.{table} SELECT {columns} FROM current.{table}")
     daemon.start()
     assert answers() == before
+
+
+def test_both_databases_search_and_sort_alike(daemon, plain):
+    plain("school", display_name="École")
+    assert ids(daemon.get("/deployments", _search_name="ÉCO")) == ["school"]
+    assert daemon.items("/blueprints", _sort="state")

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/boot_id.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
-#include "core/random.hpp"
 #include "core/text.hpp"
 #include "engine/archive/archive.hpp"
 
@@ -12,16 +12,6 @@ namespace tutti {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Unpacked files are not flushed to disk, so a power cut may leave them empty. They are therefore
-/// trusted only until the machine restarts.
-std::string boot_id() {
-  try {
-    return std::string{trim(read_file("/proc/sys/kernel/random/boot_id"))};
-  } catch (const Error&) {
-    return random_uuid();
-  }
-}
 
 /// What stays behind only takes room, so it is no reason to fail a request that has been stored.
 void discard(const Path& folder) {
@@ -34,6 +24,8 @@ void discard(const Path& folder) {
 
 }  // namespace
 
+// Unpacked files are not flushed to disk, so a power cut may leave them empty. They are therefore
+// trusted only until the machine restarts.
 Folders::Folders(const Path& data_folder, Store& store)
     : root_{fs::absolute(data_folder)},
       unpacked_{root_ / "cache" / "blueprints" / boot_id()},

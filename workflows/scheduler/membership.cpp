@@ -3,22 +3,37 @@
 #include <algorithm>
 #include <utility>
 
+#include <sys/stat.h>
+
 #include <fmt/format.h>
 
+#include "core/boot_id.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/pause.hpp"
 
 namespace tutti {
+namespace {
 
 using namespace std::chrono_literals;
+
+/// A copy of a folder has another, and the manager that it names may well be alive.
+std::string identity_of(const Path& folder) {
+  struct stat status {};
+  if (::stat(folder.c_str(), &status) != 0) throw system_failure("examine " + folder.string());
+  return fmt::format("{} {} {}\n", boot_id(), status.st_dev, status.st_ino);
+}
+
+}  // namespace
 
 Membership::Membership(Cluster& cluster, const Path& folder, const SchedulerOptions& options,
                        std::function<void(Key)> attend)
     : cluster_{cluster}, options_{options}, attend_{std::move(attend)} {
-  const Path last_manager = folder / "manager";
-  if (std::filesystem::exists(last_manager)) cluster_.dismiss(read_file(last_manager));
-  write_private_file_durably(last_manager, cluster_.id());
+  const Path record = folder / "manager";
+  const std::string place = identity_of(folder);
+  const std::string last = std::filesystem::exists(record) ? read_file(record) : "";
+  if (last.starts_with(place)) cluster_.dismiss(last.substr(place.size()));
+  write_private_file_durably(record, place + cluster_.id());
   renew();
   for (const auto job :
        {&Membership::keep_renewing, &Membership::guard_tenure, &Membership::keep_adopting}) {
@@ -52,10 +67,14 @@ void Membership::take_no_more() {
 }
 
 std::stop_token Membership::tenure() {
+  check_tenure();
   const std::scoped_lock lock{mutex_};
-  // After a freeze, a worker may wake before the guard does.
-  if (Clock::now() >= tenure_ends_) tenure_.request_stop();
   return tenure_.get_token();
+}
+
+void Membership::check_tenure() {
+  const std::scoped_lock lock{mutex_};
+  if (Clock::now() >= tenure_ends_) tenure_.request_stop();
 }
 
 void Membership::renew() {

@@ -19,7 +19,7 @@ namespace tutti {
 /// the executions, and says when operations must stop because the lease is about to lapse.
 class Membership {
  public:
-  /// Joins, in place of the last manager on `folder`, which must be dead; or throws Error. `attend`
+  /// Joins, in place of the last manager on `folder`, whose lock we hold; or throws Error. `attend`
   /// and the options' `on_ring` are called on another thread.
   Membership(Cluster& cluster, const Path& folder, const SchedulerOptions& options,
              std::function<void(Key)> attend);
@@ -31,6 +31,8 @@ class Membership {
   /// Stopped some time before another manager could take over; if we are in that time now, it is
   /// stopped already. It does not depend on any call to the database returning.
   [[nodiscard]] std::stop_token tenure();
+  /// Stops it if that is due: after a freeze, a worker may wake before the guard does.
+  void check_tenure();
 
   /// For a name that no other operation of this manager holds. Waits for those of other managers,
   /// and throws Error if `stop` comes first.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/fence.hpp"
 #include "storage/scheduler_role.hpp"
 #include "workflows/scheduler/membership.hpp"
 #include "workflows/scheduler/perform.hpp"
@@ -62,6 +63,8 @@ class SchedulerService::Loop {
  private:
   void run() {
     while (true) {
+      // Before the commit that starts an attempt: a later tenure says nothing of that execution.
+      if (membership_) tenure_ = membership_->tenure();
       const Time now = current_time();
       const std::optional<Time> next = scheduler_.step(now);
       if (next != now && scheduler_.has_wound_down(now)) break;
@@ -93,9 +96,9 @@ class SchedulerService::Loop {
   }
 
   void start_attempt(Attempt attempt) {
-    workers_.run([this, attempt = std::move(attempt)] {
+    workers_.run([this, attempt = std::move(attempt), tenure = tenure_] {
       const AttemptId id = attempt.id();
-      AttemptReport report = perform_in_tenure(attempt, [&](Event event) {
+      AttemptReport report = perform_in_tenure(attempt, tenure, [&](Event event) {
         post([id, event = std::move(event)](Scheduler& scheduler, Time now) mutable {
           event.at = now;
           scheduler.add_event(id, std::move(event));
@@ -108,11 +111,13 @@ class SchedulerService::Loop {
   }
 
   /// An attempt that the lease's lapse stops has not failed: it runs again, here or elsewhere.
-  AttemptReport perform_in_tenure(Attempt attempt, const EventSink& sink) {
+  AttemptReport perform_in_tenure(Attempt attempt, const std::stop_token& tenure,
+                                  const EventSink& sink) {
     if (!membership_) return perform(attempt, surroundings_, locks_, sink);
     std::stop_source either;
     const auto stop = [&] { either.request_stop(); };
-    const std::stop_token tenure = membership_->tenure();
+    membership_->check_tenure();
+    const LeaseScope fence{attempt.stage->lease};
     const std::stop_callback on_lapse{tenure, stop};
     const std::stop_callback on_request{std::exchange(attempt.stop, either.get_token()), stop};
     AttemptReport report = perform(attempt, surroundings_, locks_, sink);
@@ -128,6 +133,7 @@ class SchedulerService::Loop {
   Surroundings surroundings_;
   NamedLocks locks_;
   Scheduler scheduler_;
+  std::stop_token tenure_;  ///< As of the step in progress.
 
   std::mutex mutex_;  ///< Guards the inbox and `running_`.
   std::condition_variable posted_;

@@ -32,6 +32,12 @@ Duration next_pause(Duration so_far, int divisor, Duration longest) {
   return std::max(std::min(so_far / divisor, longest), shortest_pause);
 }
 
+void restart_clocks(Map& notes) {
+  notes.erase_if([](const Map::Entry& note) {
+    return note.first == "due" || note.first == "trouble " || note.first.starts_with("waiting ");
+  });
+}
+
 }  // namespace
 
 Attempt::Attempt(OperationContext& operation_context, const Settings& plugin_settings)
@@ -43,6 +49,10 @@ Attempt::Attempt(OperationContext& operation_context, const Settings& plugin_set
   if (stored["key"] == context.operation().idempotency_key && stored["notes"].is_map()) {
     notes_ = stored["notes"].as_map();
   }
+  // Time in which nobody asked, as between a cancel and its resume, is no time spent waiting.
+  const Value& due = note("due");
+  if (due.is_integer() && current_time() - Time{Duration{due.as_integer()}} > least_patience)
+    restart_clocks(notes_);
 }
 
 const Value& Attempt::input(std::string_view name) const {
@@ -105,12 +115,9 @@ void Attempt::finish(const Outcome& outcome) {
   if (!troubled_) notes_.erase("trouble ");
   if (outcome.kind == Outcome::Kind::done) notes_ = {};
   // An operation that is resumed after it gave up starts its waits afresh.
-  if (outcome.kind == Outcome::Kind::fatal) {
-    Map kept;
-    for (const auto& [name, value] : notes_) {
-      if (!name.starts_with("waiting ")) kept.set(name, value);
-    }
-    notes_ = std::move(kept);
+  if (outcome.kind == Outcome::Kind::fatal) restart_clocks(notes_);
+  if (outcome.kind == Outcome::Kind::pending) {
+    notes_.set("due", (current_time() + outcome.delay.value_or(0s)).time_since_epoch().count());
   }
   write_notes();
 }

@@ -24,7 +24,9 @@ struct Ledger {
   std::string mark;
   /// Requests whose reply was not recorded. Each may have made something, or may yet.
   std::int64_t unanswered = 0;
-  Time sent_at;
+  /// When a search first failed to find the latest of them; zero until then. It counts from here
+  /// and not from the request, which may have hung for minutes.
+  Time missed_at;
   bool recorded = false;
   bool adopted = false;
 
@@ -35,7 +37,7 @@ struct Ledger {
     };
     return {.mark = stored["mark"].is_string() ? stored["mark"].as_string() : "",
             .unanswered = number("unanswered"),
-            .sent_at = Time{Duration{number("sent_at")}},
+            .missed_at = Time{Duration{number("missed_at")}},
             .recorded = stored["recorded"].truthy(),
             .adopted = stored["adopted"].truthy()};
   }
@@ -45,7 +47,7 @@ struct Ledger {
     if (!mark.empty()) stored.set("mark", mark);
     if (unanswered > 0) {
       stored.set("unanswered", unanswered);
-      stored.set("sent_at", sent_at.time_since_epoch().count());
+      stored.set("missed_at", missed_at.time_since_epoch().count());
     }
     owner_of(attempt, resource).change_runtime_property({resource.ledger_property()}, stored);
     attempt.context.checkpoint();
@@ -60,19 +62,24 @@ Duration settling_time(Resource& resource) {
   return seconds > 0 && usual > Duration{} ? from_seconds(seconds) : usual;
 }
 
-void let_requests_settle(Attempt& attempt, Resource& resource, const Ledger& ledger) {
-  if (current_time() - ledger.sent_at < settling_time(resource)) {
+void let_requests_settle(Attempt& attempt, Resource& resource, Ledger& ledger) {
+  if (ledger.missed_at == Time{}) {
+    ledger.missed_at = current_time();
+    ledger.save(attempt, resource);
+  }
+  if (current_time() - ledger.missed_at < settling_time(resource)) {
     attempt.wait_for(fmt::format("the outcome of an earlier request for {}", resource.name()));
   }
 }
 
-std::optional<Value> adopt(Attempt& attempt, Resource& resource) {
+std::optional<Value> adopt(Attempt& attempt, Resource& resource, Ledger& ledger) {
   const Adoption adoption = resource.adoption();
   if (adoption == Adoption::never) return std::nullopt;
   std::optional<Value> existing = resource.find_existing();
   if (existing) {
     resource.record(*existing, true);
-    Ledger{.recorded = true, .adopted = true}.save(attempt, resource);
+    ledger.recorded = ledger.adopted = true;
+    ledger.save(attempt, resource);
   } else if (adoption == Adoption::always) {
     refuse(fmt::format("the existing {} was not found", resource.name()));
   }
@@ -80,7 +87,7 @@ std::optional<Value> adopt(Attempt& attempt, Resource& resource) {
 }
 
 /// What earlier requests made, if they did. Should there be two, only one is kept.
-std::optional<Value> recover(Attempt& attempt, Resource& resource, const Ledger& ledger) {
+std::optional<Value> recover(Attempt& attempt, Resource& resource, Ledger& ledger) {
   const List found = resource.find_marked(ledger.mark);
   if (found.empty()) {
     let_requests_settle(attempt, resource, ledger);
@@ -98,10 +105,12 @@ Value request(Attempt& attempt, Resource& resource, Ledger& ledger) {
   };
   if (ledger.mark.empty()) ledger.mark = random_uuid();
   ++ledger.unanswered;
-  ledger.sent_at = current_time();
+  ledger.missed_at = {};
   ledger.save(attempt, resource);
   try {
-    return resource.send_create(ledger.mark);
+    Value made = resource.send_create(ledger.mark);
+    ledger.missed_at = before.missed_at;
+    return made;
   } catch (Interruption& interruption) {
     take_back_if_unsent();
     // The waits between them would hide from `back_off` that every request fails.
@@ -122,16 +131,19 @@ Value obtain(Attempt& attempt, Resource& resource) {
   if (ledger.recorded) {
     if (std::optional<Value> object = resource.read()) return std::move(*object);
     if (!attempt.note(resource.ledger_property()).is_null()) {
+      attempt.set_note(resource.ledger_property(), {});  // A resume makes it again.
       refuse(fmt::format("{} disappeared while it was being created", resource.name()));
     }
     resource.forget();
-    ledger = {};
+    ledger.recorded = ledger.adopted = false;
+    if (ledger.unanswered == 0) ledger = {};
   }
   // Our own come first: one that we made under the name to adopt is not somebody else's.
   std::optional<Value> object;
   if (ledger.unanswered > 0) object = recover(attempt, resource, ledger);
   if (!object) {
-    if (std::optional<Value> existing = adopt(attempt, resource)) return std::move(*existing);
+    if (std::optional<Value> existing = adopt(attempt, resource, ledger))
+      return std::move(*existing);
     object = request(attempt, resource, ledger);
   }
   --ledger.unanswered;
@@ -165,7 +177,7 @@ Value await_ready(Attempt& attempt, Resource& resource) {
 
 void destroy(Attempt& attempt, Resource& resource) {
   InstanceContext& instance = owner_of(attempt, resource);
-  const Ledger ledger = Ledger::of(instance, resource);
+  Ledger ledger = Ledger::of(instance, resource);
   const std::string gone = resource.name() + " to be deleted";
   if (!is_adopted(instance, resource)) {
     if (const std::optional<Value> object = resource.read()) {

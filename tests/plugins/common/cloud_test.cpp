@@ -21,6 +21,8 @@ struct Sky {
   bool lose_reply = false;
   bool land_late = false;
   List in_flight;
+  Duration settling_time{};
+  bool ready = true;
   Resource::Adoption adoption = Resource::Adoption::never;
 };
 
@@ -30,7 +32,8 @@ class Thing final : public Resource {
 
   std::string name() override { return "thing"; }
   Adoption adoption() override { return sky_.adoption; }
-  Duration settling_time() override { return 0s; }
+  Duration settling_time() override { return sky_.settling_time; }
+  bool is_ready(const Value& /*object*/) override { return sky_.ready; }
   void record(const Value& object, bool /*adopted*/) override { set_id(object["id"]); }
   void forget() override { set_id(std::nullopt); }
   void send_delete(const Value& object) override { std::erase(sky_.things, object); }
@@ -107,6 +110,30 @@ TEST_CASE_METHOD(Rig, "a delete removes what a request made after it had been gi
   CHECK(sky.things.empty());
 }
 
+TEST_CASE_METHOD(Rig,
+                 "a request gets its time to land from the first search, however long it hung") {
+  sky.lose_reply = sky.land_late = true;
+  CHECK(on_thing(create) == Kind::pending);
+  std::this_thread::sleep_for(5ms);
+  sky.settling_time = 1h;
+  const Time searched = current_time();
+  CHECK(on_thing(create) == Kind::pending);
+  CHECK(sky.requests == 1);
+  const Value& ledger = context.instance().runtime_properties().at("_resource");
+  CHECK(Time{Duration{ledger["missed_at"].as_integer()}} >= searched);
+}
+
+TEST_CASE_METHOD(
+    Rig, "what vanishes while it is awaited fails the create, and a resume makes it again") {
+  sky.ready = false;
+  CHECK(on_thing(create) == Kind::pending);
+  sky.things.clear();
+  CHECK(on_thing(create) == Kind::fatal);
+  sky.ready = true;
+  CHECK(on_thing(create) == Kind::done);
+  CHECK(sky.things.size() == 1);
+}
+
 TEST_CASE_METHOD(Rig, "what was adopted is kept, even once the blueprint says otherwise") {
   sky.adoption = Resource::Adoption::always;
   CHECK(on_thing(create) == Kind::fatal);
@@ -128,12 +155,13 @@ TEST_CASE_METHOD(Rig, "what was made for want of one to adopt is deleted") {
 
 TEST_CASE_METHOD(Rig, "a step runs once, and a wait ends with its patience") {
   int steps = 0;
+  Duration patience = 1h;
   const auto operation = [&](Attempt& attempt) {
     CHECK(attempt.once("step", [&] { return ++steps; }) == 1);
-    attempt.wait_for("rain", {.patience = steps == 1 && status == 0 ? 1h : -1h});
+    attempt.wait_for("rain", {.patience = patience});
   };
   CHECK(run(operation).delay == 100ms);
-  status = 1;
+  patience = -1h;
   const Outcome last = run(operation);
   CHECK(last.kind == Kind::fatal);
   CHECK(last.message.ends_with("for rain"));

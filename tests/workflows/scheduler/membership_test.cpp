@@ -2,8 +2,10 @@
 
 #include <future>
 
+#include "storage/fence.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_store.hpp"
+#include "tests/support/seeded_store.hpp"
 #include "workflows/scheduler/named_locks.hpp"
 
 using namespace tutti;
@@ -41,4 +43,17 @@ TEST_CASE("a named lock is one manager's at a time, until it lets go or is gone"
   CHECK_FALSE(first.store.cluster()->try_lock("gateway"));
   first.store.cluster()->dismiss(second.store.cluster()->id());
   CHECK(first.store.cluster()->try_lock("gateway"));
+}
+
+TEST_CASE("an operation writes nothing under a lease that another has taken over", "[.cluster]") {
+  const testing::ScratchPlace place{{}};
+  Store store = place.open_store();
+  testing::deploy(store, "d", testing::topology_of({"db"}));
+  const Key execution = store.executions.list(testing::tenant, {}).items.at(0).key;
+  const auto write_under = [&](std::int64_t epoch) {
+    const LeaseScope scope{{execution, epoch}};
+    store.secrets.put({.name = "s", .ownership = testing::admins()}, false);
+  };
+  CHECK_THROWS_WITH(write_under(7), "this operation's execution was deleted, or taken over");
+  CHECK_NOTHROW(write_under(0));
 }
