@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "api/routes/common_fields.hpp"
+#include "engine/model/plan_codec.hpp"
 
 namespace tutti::api {
 namespace {
@@ -35,25 +36,27 @@ Map show_parameters(const Parameters& parameters) {
 Map show_operations(const Operations& operations) {
   Map shown;
   for (const auto& [name, operation] : operations) {
-    shown.set(name, Map{{"operation", operation.task},
-                        {"plugin", operation.plugin},
-                        {"inputs", operation.inputs},
-                        {"executor", operation.executor},
-                        {"max_retries", operation.max_retries},
-                        {"retry_interval", operation.retry_interval},
-                        {"timeout", operation.timeout},
-                        {"timeout_recoverable", operation.timeout_recoverable}});
+    shown.set(name, with_tosca_fields({{"operation", operation.task},
+                                       {"plugin", operation.plugin},
+                                       {"inputs", operation.inputs},
+                                       {"executor", operation.executor},
+                                       {"max_retries", operation.max_retries},
+                                       {"retry_interval", operation.retry_interval},
+                                       {"timeout", operation.timeout},
+                                       {"timeout_recoverable", operation.timeout_recoverable}},
+                                      operation));
   }
   return shown;
 }
 
 Map show_relationship(const Relationship& relationship) {
-  return {{"type", relationship.type},
-          {"type_hierarchy", relationship.type_hierarchy},
-          {"target_id", relationship.target},
-          {"properties", relationship.properties},
-          {"source_operations", show_operations(relationship.source_operations)},
-          {"target_operations", show_operations(relationship.target_operations)}};
+  return with_tosca_fields({{"type", relationship.type},
+                            {"type_hierarchy", relationship.type_hierarchy},
+                            {"target_id", relationship.target},
+                            {"properties", relationship.properties},
+                            {"source_operations", show_operations(relationship.source_operations)},
+                            {"target_operations", show_operations(relationship.target_operations)}},
+                           relationship);
 }
 
 const Value& declared_count(const InstanceCount& count) {
@@ -71,20 +74,21 @@ Map show_node(const Node& node) {
   for (const Relationship& relationship : node.relationships) {
     relationships.emplace_back(show_relationship(relationship));
   }
-  return {{"id", node.name},
-          {"type", node.type},
-          {"type_hierarchy", node.type_hierarchy},
-          {"host_id", node.host},
-          {"properties", node.properties},
-          {"operations", std::move(operations)},
-          {"relationships", std::move(relationships)},
-          {"plugins", List{}},
-          {"plugins_to_install", nullptr},
-          {"number_of_instances", node.count.current},
-          {"planned_number_of_instances", node.count.current},
-          {"deploy_number_of_instances", declared_count(node.count)},
-          {"min_number_of_instances", node.count.minimum},
-          {"max_number_of_instances", node.count.maximum}};
+  return with_tosca_fields({{"id", node.name},
+                            {"type", node.type},
+                            {"type_hierarchy", node.type_hierarchy},
+                            {"host_id", node.host},
+                            {"properties", node.properties},
+                            {"operations", std::move(operations)},
+                            {"relationships", std::move(relationships)},
+                            {"plugins", List{}},
+                            {"plugins_to_install", nullptr},
+                            {"number_of_instances", node.count.current},
+                            {"planned_number_of_instances", node.count.current},
+                            {"deploy_number_of_instances", declared_count(node.count)},
+                            {"min_number_of_instances", node.count.minimum},
+                            {"max_number_of_instances", node.count.maximum}},
+                           node);
 }
 
 Map show_outputs(const OrderedMap<Output>& outputs) {
@@ -96,12 +100,13 @@ Map show_outputs(const OrderedMap<Output>& outputs) {
 }
 
 Map show_workflow(const std::string& name, const Workflow& workflow) {
-  return {{"name", name},
-          {"plugin", workflow.plugin},
-          {"operation", workflow.task},
-          {"parameters", show_parameters(workflow.parameters)},
-          {"is_cascading", workflow.is_cascading},
-          {"availability_rules", workflow.availability_rules}};
+  return with_tosca_fields({{"name", name},
+                            {"plugin", workflow.plugin},
+                            {"operation", workflow.task},
+                            {"parameters", show_parameters(workflow.parameters)},
+                            {"is_cascading", workflow.is_cascading},
+                            {"availability_rules", workflow.availability_rules}},
+                           workflow);
 }
 
 Map show_groups(const Plan& plan) {

@@ -12,15 +12,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void collect_scripts(const Value& value, std::set<std::string>& scripts) {
+void collect_scripts(const Value& value, std::set<std::string>& scripts,
+                     bool among_artifacts = false) {
   if (value.is_list()) {
-    for (const Value& item : value.as_list()) collect_scripts(item, scripts);
+    for (const Value& item : value.as_list()) collect_scripts(item, scripts, among_artifacts);
   } else if (value.is_map()) {
     for (const auto& [key, item] : value.as_map()) {
-      if (key == "script_path" && item.is_string()) {
+      const bool is_artifact = key == "artifacts" || among_artifacts;
+      if ((key == "script_path" || (key == "file" && among_artifacts)) && item.is_string()) {
         scripts.insert(Path{item.as_string()}.lexically_normal().string());
       }
-      collect_scripts(item, scripts);
+      collect_scripts(item, scripts, is_artifact);
     }
   }
 }

@@ -56,7 +56,8 @@ Line operation_row(const Task& task, std::size_t step, const Topology& topology)
     subject += " -> " + label_of(topology, task.link->target);
     name += task.on_target ? " (target)" : " (source)";
   }
-  const Value& script = operation.inputs.get("script_path");
+  const Value script = operation.artifacts.empty() ? operation.inputs.get("script_path")
+                                                   : operation.artifacts.front().file;
   const std::string implementation = script.is_string() ? script.as_string()
                                      : operation.inputs.contains("script_source") ? "inline script"
                                                                                   : operation.task;

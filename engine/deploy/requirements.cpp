@@ -20,7 +20,8 @@ class Fulfiller {
   Fulfiller(Plan& plan, Refusal& refusal) : plan_{plan}, refusal_{refusal} {}
 
   void run() {
-    for (const auto& [name, node] : plan_.nodes) {
+    for (const auto& entry : plan_.nodes) {
+      const Node& node = entry.second;
       for (const Relationship& relationship : node.relationships) {
         if (!relationship.allocation.empty())
           attempt(node, relationship, [&] { reserve(ends(node, relationship)); });

@@ -43,8 +43,14 @@ void choose_executors(Operations& operations) {
     if (!operation.task.empty() || operation.artifacts.empty()) continue;
     operation.plugin = "tosca";
     operation.task = task_of(operation.artifacts.front());
-    // TOSCA knows no retries, and a script written for it may not bear a second run.
-    if (!operation.max_retries) operation.max_retries = 0;
+    // TOSCA knows no retries, so a script written for it may not bear a second run unless it asks.
+    const Value& retries = operation.inputs.get("task_retries");
+    const Value& interval = operation.inputs.get("task_retry_interval");
+    operation.max_retries =
+        retries.is_integer()
+            ? static_cast<int>(std::clamp<std::int64_t>(retries.as_integer(), -1, 1'000'000))
+            : 0;
+    if (interval.is_number()) operation.retry_interval = interval.as_number();
   }
   operations.erase_if([](const auto& entry) { return entry.second.task.empty(); });
 }

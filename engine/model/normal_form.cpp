@@ -6,6 +6,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "engine/model/plan_codec.hpp"
+
 namespace tutti {
 namespace {
 
@@ -40,21 +42,26 @@ Map parameter_form(const Parameter& parameter) {
 }
 
 Map operation_form(const Operation& operation) {
-  return {{"implementation", operation.plugin + "." + operation.task},
-          {"inputs", operation.inputs},
-          {"executor", operation.executor},
-          {"max_retries", operation.max_retries},
-          {"retry_interval", seconds_form(operation.retry_interval)},
-          {"timeout", seconds_form(operation.timeout)}};
+  return with_tosca_fields(
+      {{"implementation",
+        operation.plugin + (operation.plugin.empty() ? "" : ".") + operation.task},
+       {"inputs", operation.inputs},
+       {"executor", operation.executor},
+       {"max_retries", operation.max_retries},
+       {"retry_interval", seconds_form(operation.retry_interval)},
+       {"timeout", seconds_form(operation.timeout)}},
+      operation);
 }
 
 Map relationship_form(const Relationship& relationship) {
-  return {{"type", relationship.type},
-          {"type_hierarchy", relationship.type_hierarchy},
-          {"target", relationship.target},
-          {"properties", relationship.properties},
-          {"source_operations", each(relationship.source_operations, operation_form)},
-          {"target_operations", each(relationship.target_operations, operation_form)}};
+  return with_tosca_fields(
+      {{"type", relationship.type},
+       {"type_hierarchy", relationship.type_hierarchy},
+       {"target", relationship.target},
+       {"properties", relationship.properties},
+       {"source_operations", each(relationship.source_operations, operation_form)},
+       {"target_operations", each(relationship.target_operations, operation_form)}},
+      relationship);
 }
 
 Map node_form(const Node& node) {
@@ -69,7 +76,7 @@ Map node_form(const Node& node) {
            {"instances", node.count.current}};
   form.set("operations", each(node.operations, operation_form));
   form.set("relationships", std::move(relationships));
-  return form;
+  return with_tosca_fields(std::move(form), node);
 }
 
 Map output_form(const Output& output) {

@@ -236,7 +236,36 @@ void read(const Value& stored, T& item) {
   }
 }
 
+/// Adds those of the fields from `first` on that hold something.
+template <typename T>
+Map with_fields_from(std::string_view first, Map shown, const T& item) {
+  bool reached = false;
+  each_field<T>([&](const char* key, auto member) {
+    reached = reached || key == first;
+    if (!reached) return;
+    Value stored = write(item.*member);
+    if (stored.truthy() || stored.is_number()) shown.set(key, std::move(stored));
+  });
+  return shown;
+}
+
 }  // namespace
+
+Map with_tosca_fields(Map shown, const Operation& operation) {
+  return with_fields_from("artifacts", std::move(shown), operation);
+}
+
+Map with_tosca_fields(Map shown, const Relationship& relationship) {
+  return with_fields_from("name", std::move(shown), relationship);
+}
+
+Map with_tosca_fields(Map shown, const Node& node) {
+  return with_fields_from("attributes", std::move(shown), node);
+}
+
+Map with_tosca_fields(Map shown, const Workflow& workflow) {
+  return with_fields_from("description", std::move(shown), workflow);
+}
 
 Value encode(const Node& node) {
   return write(node);

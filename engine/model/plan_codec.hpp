@@ -13,4 +13,10 @@ namespace tutti {
 [[nodiscard]] Value encode(const Plan& plan);
 [[nodiscard]] Plan decode_plan(const Value& value);
 
+// `shown`, and in their stored form the fields that only a TOSCA template fills in, if it has.
+[[nodiscard]] Map with_tosca_fields(Map shown, const Operation& operation);
+[[nodiscard]] Map with_tosca_fields(Map shown, const Relationship& relationship);
+[[nodiscard]] Map with_tosca_fields(Map shown, const Node& node);
+[[nodiscard]] Map with_tosca_fields(Map shown, const Workflow& workflow);
+
 }  // namespace tutti

@@ -63,7 +63,7 @@ void add_defaults(Map& settings) {
 
 }  // namespace
 
-std::optional<ssh::Target> find_host(OperationContext& context, const std::string& operation_host) {
+std::optional<ssh::Job> find_host(OperationContext& context, const std::string& operation_host) {
   InstanceContext* host = compute_of(context, operation_host);
   if (host == nullptr) return std::nullopt;
   ModelContext& model = model_of(context);
@@ -98,7 +98,9 @@ std::optional<ssh::Target> find_host(OperationContext& context, const std::strin
                     "'keys' or a 'token', or set OPERA_SSH_USER and OPERA_SSH_IDENTITY_FILE",
                     host->node().name, target.endpoint()));
   }
-  return target;
+  // The default follows an operation's retries, and these have none.
+  const auto boot_timeout = ssh::read_seconds(settings.get("boot_timeout"), "boot_timeout");
+  return ssh::Job{std::move(target), boot_timeout.value_or(std::chrono::minutes{5})};
 }
 
 }  // namespace tutti::artifact

@@ -47,15 +47,15 @@ std::string ssh_program(const ssh::Login& login, const KnownHosts& known_hosts) 
                      ssh::shell_word(known_hosts.folder().native()), ssh::shell_words(words));
 }
 
-Map host_variables(const std::optional<ssh::Target>& host) {
+Map host_variables(const std::optional<ssh::Job>& host) {
   if (!host) {
     return {{"ansible_host", "localhost"},
             {"ansible_connection", "local"},
             {"ansible_python_interpreter", "{{ ansible_playbook_python }}"}};
   }
-  return {{"ansible_host", host->address},
-          {"ansible_port", host->port},
-          {"ansible_user", host->user},
+  return {{"ansible_host", host->target.address},
+          {"ansible_port", host->target.port},
+          {"ansible_user", host->target.user},
           {"ansible_ssh_executable", "{{ inventory_dir }}/ssh"},
           {"ansible_ssh_transfer_method", "piped"},
           {"ansible_pipelining", true}};
@@ -89,7 +89,7 @@ Map outputs_in(const Value& result) {
 }
 
 Script playbook_script(OperationContext& context, Bundle bundle, const Strings& outputs,
-                       const std::optional<ssh::Target>& host) {
+                       const std::optional<ssh::Job>& host) {
   Map variables = context_variables(context);
   for (const auto& [name, value] : context.inputs()) variables.set(name, value);
   const Map inventory{{"all", Map{{"hosts", Map{{"opera", host_variables(host)}}}}}};
@@ -132,18 +132,19 @@ std::string ansible_lacking() {
 
 Outcome run_playbook(const Tools& tools, OperationContext& context) {
   const Implementation implementation = model_of(context).implementation();
-  std::optional<ssh::Target> host = find_host(context, implementation.host);
+  std::optional<ssh::Job> host = find_host(context, implementation.host);
   Script script =
       playbook_script(context, gather_files(context, implementation, tools.fetch_policy),
                       implementation.outputs, host);
   std::optional<ssh::Login> login;
   if (host) {
     // With no script, this waits for the host to boot, and explains a login that fails.
-    Outcome reached = tools.remote->run(context, {.target = *host}, {});
+    Outcome reached = tools.remote->run(context, *host, {});
     if (reached.kind != Outcome::Kind::done) return reached;
-    ssh::load_credentials(*host, context);
+    ssh::load_credentials(host->target, context);
     script.files.push_back(
-        {".tutti/ssh", ssh_program(login.emplace(*host, tools.known_hosts), tools.known_hosts)});
+        {".tutti/ssh",
+         ssh_program(login.emplace(host->target, tools.known_hosts), tools.known_hosts)});
   }
   Outcome outcome = run_script_here(context, tools.runner, std::move(script));
   if (outcome.kind != Outcome::Kind::done) return outcome;

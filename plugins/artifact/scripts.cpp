@@ -133,7 +133,7 @@ class ScriptRun {
     Script script{.title = bundle_.title, .variables = variables_};
     script.files.push_back({".tutti/launch", launcher(command)});
     for (StagedFile& file : bundle_.files) script.files.push_back(std::move(file));
-    Outcome outcome = host_ ? tools_.remote->run(context_, {.target = *host_}, {script})
+    Outcome outcome = host_ ? tools_.remote->run(context_, *host_, {script})
                             : run_script_here(context_, tools_.runner, std::move(script));
     if (outcome.kind != Outcome::Kind::done) return outcome;
     model_of(context_).store_outputs(outputs_in(outcome.result, implementation_.outputs));
@@ -143,7 +143,7 @@ class ScriptRun {
   const Tools& tools_;
   OperationContext& context_;
   Implementation implementation_;
-  std::optional<ssh::Target> host_;
+  std::optional<ssh::Job> host_;
   Bundle bundle_;
   Strings interpreter_;
   std::string path_;  ///< The script's, as shell text.

@@ -15,6 +15,7 @@ from support.postgres import SHARED_SERVER, drop_database, new_database  # noqa:
 from support.program import BINARY, Tutti  # noqa: E402
 from support.shop import Shop  # noqa: E402
 from support.sshd import new_sshd, sshd  # noqa: E402, F401
+from support.tosca import traced  # noqa: E402, F401
 
 HEADER = """\
 tosca_definitions_version: cloudify_dsl_1_5

@@ -140,7 +140,7 @@ STATS = "- {hosts: all, gather_facts: false, tasks: [set_stats: {data: {echoed: 
     [
         ("job.sh", {"files": {"job.sh": "echod=1"}}, "the operation gave no output 'echoed'"),
         ("job.sh", {"files": {"job.sh": "echo oh; exit 3"}}, "job.sh exited with status 3"),
-        ("job.yaml", {"files": {"job.yaml": STATS}}, "no attribute has its name (did you mean 'who'"),
+        ("job.yaml", {"files": {"job.yaml": STATS}}, "has its name (did you mean 'who'"),
         ("job.sh", {"vm": {"type": "Compute"}}, "the Compute 'vm', which has no public_address"),
         ("job.sh", {"artifact": ", checksum_algorithm: sha256, checksum: ab"}, "has the checksum"),
     ],

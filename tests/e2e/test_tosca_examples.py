@@ -72,7 +72,7 @@ def test_the_2_0_template_resumes_after_a_kill(daemon, tmp_path):
         daemon.restart()
     daemon.finished(install)
 
-    files = [folder / name for name in ("disk0/north.shard", "disk1/south.shard", "disk0/east.shard")]
+    files = [folder / f"{name}.shard" for name in ("disk0/north", "disk1/south", "disk0/east")]
     assert outputs(daemon, "shards") == {
         "catalog": [str(file) for file in files],
         "free-on-first-disk": "2 GB",

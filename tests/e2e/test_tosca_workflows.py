@@ -2,10 +2,7 @@
 
 from collections import Counter
 
-from support.tosca import traced  # noqa: F401
 from support.waiting import wait_for
-
-# flake8: noqa: F811
 
 PAIR = """
     node_templates:
@@ -155,7 +152,9 @@ STEPS = (
           last: {target: app, activities: [{call_operation: Standard.configure}]}
 """
 )
-MAINTAINED = ["app-db.remove_target", "db.stop repairs", "db.configure", "db.start", "app.configure"]
+MAINTAINED = [
+    *("app-db.remove_target", "db.stop repairs", "db.configure", "db.start", "app.configure"),
+]
 
 
 def test_a_template_replaces_install_and_uninstall(tutti, traced):
@@ -208,3 +207,30 @@ def test_steps_go_on_after_a_kill_and_after_a_failure(traced, serve):
     daemon.post(f"/executions/{execution['id']}", {"action": "resume"})
     daemon.finished(execution)
     assert Counter(traced.take()) == Counter(MAINTAINED + ["db.configure", "db.start"])
+
+
+def test_a_repeated_install_notices_a_changed_attribute_or_script(tutti, traced):
+    main = traced.write(PAIR)
+    tutti("install", main, "-d", "t")
+    traced.write(PAIR + "        attributes: {mood: keen}\n")
+    assert "the blueprint" in tutti("install", main, "-d", "t", status=1).stderr
+    traced.write(PAIR, {"step.sh": "true"})
+    assert "the script step.sh" in tutti("install", main, "-d", "t", status=1).stderr
+
+
+def test_an_artifact_is_retried_only_if_it_asks(tutti, traced):
+    (traced.marks / "fail.app.create").touch()
+    inputs = "{inputs: {task_retries: 2, task_retry_interval: 0}}"
+    main = traced.write(PAIR + f"        interfaces: {{Standard: {inputs}}}\n")
+    tutti("install", main, "-d", "t", status=1)
+    assert traced.take().count("app.create") == 3
+
+
+def test_a_step_inlines_the_built_in_lifecycle(tutti, traced):
+    steps = "{all: {activities: [{inline: undeploy}, {inline: deploy}]}}"
+    main = traced.write(PAIR + f"    workflows: {{again: {{steps: {steps}}}}}")
+    tutti("install", main, "-d", "t")
+    installed = traced.take()
+    tutti("run", "again", "-d", "t")
+    ran = traced.take()
+    assert ran[-len(installed):] == installed and ran.index("app.delete") < ran.index("db.stop")

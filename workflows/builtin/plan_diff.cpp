@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/functions/check.hpp"
+#include "engine/model/plan_codec.hpp"
 #include "workflows/builtin/update_changes.hpp"
 
 namespace tutti {
@@ -22,7 +23,7 @@ Value shown(const Operation& operation) {
              {"timeout", operation.timeout},
              {"timeout_recoverable", operation.timeout_recoverable}};
   fields.erase_if([](const Map::Entry& entry) { return entry.second.is_null(); });
-  return fields;
+  return with_tosca_fields(std::move(fields), operation);
 }
 
 Value shown(const Relationship& relationship) {
@@ -42,7 +43,8 @@ Value shown(const Workflow& workflow) {
   for (const auto& [name, parameter] : workflow.parameters) {
     parameters.set(name, parameter.default_value);
   }
-  return Map{{"implementation", workflow.task}, {"parameters", std::move(parameters)}};
+  return with_tosca_fields(
+      Map{{"implementation", workflow.task}, {"parameters", std::move(parameters)}}, workflow);
 }
 
 Value shown(const Group& group) {
@@ -93,6 +95,7 @@ class Differ {
     values("node", id + ":type", before.type, after.type);
     values("node", id + ":instances", before.count.current, after.count.current);
     entries("property", id + ":properties", before.properties, after.properties);
+    entries("property", id, with_tosca_fields({}, before), with_tosca_fields({}, after));
     operations(id + ":operations", before.operations, after.operations);
 
     const auto path = [&id](std::size_t at) {
@@ -114,6 +117,7 @@ class Differ {
 
   void compare(const std::string& id, const Relationship& before, const Relationship& after) {
     entries("property", id + ":properties", before.properties, after.properties);
+    entries("property", id, with_tosca_fields({}, before), with_tosca_fields({}, after));
     operations(id + ":source_operations", before.source_operations, after.source_operations);
     operations(id + ":target_operations", before.target_operations, after.target_operations);
   }

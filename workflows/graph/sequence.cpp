@@ -152,6 +152,8 @@ void Sequence::add_link_task(Tasks& tasks, const Instance& source, const Link& l
   if (!side.contains(operation)) return;
   if (auto task = task_for(source, on_target ? topology_.at(link.target) : source, side, operation,
                            on_failure)) {
+    // aiorchestra's `link` appends to a list of its source's.
+    if (task->turn.empty() && !relationship.name.empty()) task->turn = source.id;
     task->link = link;
     task->on_target = on_target;
     tasks.push_back(std::move(*task));

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119,SC2120,SC2317
 # Runs a script in this shell, then tells Tutti the variables that are its outputs. $0 is the script,
 # and the arguments are their names. It uses no trap, since the script may set its own.
 
@@ -7,15 +7,15 @@ tutti_ctx=$(command -v ctx)
 set --
 
 tutti_report() {
-  local - tutti_name tutti_value tutti_text=outputs
-  set +xu
+  { set +xu; } 2>/dev/null
+  local tutti_name tutti_value tutti_text=outputs
   for tutti_name in "${tutti_outputs[@]}"; do
     [[ -n ${!tutti_name+set} ]] || continue
     tutti_value=${!tutti_name//%/%p}
     tutti_text+=$'\n'$tutti_name=${tutti_value//$'\n'/%n}
   done
-  "$tutti_ctx" -- returns "$tutti_text" 2>&1 >/dev/null
-} 2>/dev/null
+  "$tutti_ctx" -- returns "$tutti_text" >/dev/null
+}
 
 exit() {
   local tutti_status=${1:-$?}

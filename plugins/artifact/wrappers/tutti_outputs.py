@@ -1,4 +1,4 @@
-"""An Ansible callback that tells Tutti a playbook's `set_stats` data, and the facts it waits for."""
+"""An Ansible callback that tells Tutti a playbook's `set_stats` data, and the facts it needs."""
 
 import json
 import os
