@@ -172,6 +172,7 @@ export interface Secret {
   updated_at: string;
   created_by: string;
   is_hidden_value: boolean;
+  schema?: { type?: Json } | null;
 }
 
 /** The last two are there only in a cluster. */

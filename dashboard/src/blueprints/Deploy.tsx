@@ -27,7 +27,7 @@ export function Deploy({ blueprintId }: { blueprintId: string }) {
   const blueprint = useLoad<Blueprint>({ path: path`blueprints/${blueprintId}` }, useConnection());
   const action = useAction();
   // If the install is refused, the next try must not make the deployment again.
-  const created = useRef<string>();
+  const created = useRef<{ id: string; body: string }>();
   useTitle(`Deploy ${blueprintId}`);
   if (!workspace.mayChange("deployments"))
     return <Empty title="Your role cannot create deployments" />;
@@ -41,9 +41,14 @@ export function Deploy({ blueprintId }: { blueprintId: string }) {
       inputs: readParameters(form, inputs),
       labels: readLabels(formText(form, "labels")),
     };
-    if (created.current !== id)
+    if (created.current?.id !== id) {
       await workspace.call({ method: "PUT", path: path`deployments/${id}`, body });
-    created.current = id;
+      created.current = { id, body: JSON.stringify(body) };
+    } else if (created.current.body !== JSON.stringify(body)) {
+      throw new Error(
+        `“${id}” has the earlier values. Change them on its page, or choose another name.`,
+      );
+    }
     if (form.has("install")) {
       await workspace.call({
         method: "POST",
@@ -84,8 +89,8 @@ export function Deploy({ blueprintId }: { blueprintId: string }) {
       {action.error && created.current && (
         <p>
           The deployment{" "}
-          <a href={workspace.link(path`deployments/${created.current}`)}>{created.current}</a> was
-          created, but is not installed.
+          <a href={workspace.link(path`deployments/${created.current.id}`)}>{created.current.id}</a>{" "}
+          was created, but is not installed.
         </p>
       )}
       <div class="row end">

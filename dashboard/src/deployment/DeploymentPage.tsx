@@ -16,8 +16,8 @@ import { type LiveDeployment, useLiveDeployment } from "./live";
 import { Outputs } from "./Outputs";
 import { Update } from "./Update";
 
-/** The latest execution, for as long as there is something to say about it. */
-function Latest({ execution }: { execution: Execution }) {
+/** An execution, for as long as there is something to say about it. */
+function ExecutionNotice({ execution }: { execution: Execution }) {
   const workspace = useWorkspace();
   const { tone, text } = executionVerdict(execution.status);
   if (tone === "good") return null;
@@ -119,7 +119,11 @@ export function DeploymentPage({ id, tab = "topology" }: { id: string; tab?: str
       name: "executions",
       title: "Executions",
       view: (
-        <Executions deploymentId={id} latest={live.status?.execution} revision={live.milestone} />
+        <Executions
+          deploymentId={id}
+          latest={live.status?.execution}
+          revision={`${live.milestone} ${live.queued.length}`}
+        />
       ),
     },
     {
@@ -135,7 +139,10 @@ export function DeploymentPage({ id, tab = "topology" }: { id: string; tab?: str
   return (
     <>
       <Heading deployment={deployment} live={live} />
-      {live.status?.execution && <Latest execution={live.status.execution} />}
+      {live.status?.execution && <ExecutionNotice execution={live.status.execution} />}
+      {live.queued.map((execution) => (
+        <ExecutionNotice key={execution.id} execution={execution} />
+      ))}
       <nav class="tabs" aria-label="Views of this deployment">
         {tabs.map((each) => (
           <a

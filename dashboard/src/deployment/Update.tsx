@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 
 import { useAction, useLoad } from "../api/calls";
 import { path } from "../api/client";
@@ -92,6 +92,7 @@ export function Update({ deployment }: { deployment: Deployment }) {
   const blueprint = useLoad<Blueprint>({ path: path`blueprints/${blueprintId}` });
   // Only what was previewed can be applied; an edit discards it.
   const [previewed, setPreviewed] = useState<{ request: Request; preview: UpdatePreview }>();
+  const edits = useRef(0);
   const action = useAction();
   const ready = blueprint.data?.id === blueprintId;
   const inputs = withPresentValues(blueprint.data?.plan?.inputs ?? {}, deployment.inputs);
@@ -104,7 +105,9 @@ export function Update({ deployment }: { deployment: Deployment }) {
     });
   const preview = async (form: FormData) => {
     const request = { blueprint_id: blueprintId, inputs: readParameters(form, inputs) };
-    setPreviewed({ request, preview: await initiate({ ...request, preview: true }) });
+    const asOf = edits.current;
+    const answer = await initiate({ ...request, preview: true });
+    if (asOf === edits.current) setPreviewed({ request, preview: answer });
   };
   const apply = async (request: Request) => {
     await initiate(request);
@@ -115,7 +118,10 @@ export function Update({ deployment }: { deployment: Deployment }) {
     <div class="columns">
       <form
         class="card stack"
-        onInput={() => setPreviewed(undefined)}
+        onInput={() => {
+          edits.current += 1;
+          setPreviewed(undefined);
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           const form = new FormData(event.currentTarget);

@@ -7,6 +7,7 @@ import { useRevision, useStream } from "../api/stream";
 import type {
   Deployment,
   DeploymentStatus,
+  Execution,
   InstanceState,
   LogEntry,
   NodeOutline,
@@ -20,6 +21,8 @@ export interface LiveDeployment {
   status?: DeploymentStatus;
   nodes: Loaded<NodeOutline[]>;
   conditions: Conditions;
+  /** The executions that wait their turn. */
+  queued: Execution[];
   deleted: boolean;
   /** Changes when an execution starts or ends. */
   milestone: string;
@@ -54,6 +57,7 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
   const [, repaint] = useRevision(50);
   const [watchedChanges, watchedChanged] = useRevision(200);
   const [failures, failed] = useRevision(200);
+  const [queueChanges, queueChanged] = useRevision(200);
   const onEntry = (entry: LogEntry) => {
     if (entry.node_name === watchedNode) watchedChanged();
     if (entry.event_type === "task_failed") failed();
@@ -77,6 +81,9 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
         heard.instances.set(instance.id, instance);
         if (instance.node_id === watchedNode) watchedChanged();
         repaint();
+      },
+      execution: ({ status }) => {
+        if (status !== "started") queueChanged();
       },
       event: onEntry,
       log: onEntry,
@@ -111,6 +118,11 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
     [outline],
   );
 
+  const queued = useLoad<Page<Execution>>(
+    { path: "executions", query: { deployment_id: id, status: "queued" } },
+    `${milestone} ${queueChanges}`,
+  );
+
   const mayHaveFailures = execution && execution.status !== "terminated";
   const failedOperations = useLoad<Page<Operation>>(
     mayHaveFailures
@@ -139,6 +151,7 @@ export function useLiveDeployment(id: string, watchedNode?: string): LiveDeploym
       ),
       running,
     },
+    queued: queued.data?.items ?? [],
     deleted: heard.deleted ?? false,
     milestone,
     watchedRevision: `${connection} ${watchedChanges}`,

@@ -14,13 +14,22 @@ import { Awaiting, Empty, Problem } from "../ui/notices";
 import { asText } from "../ui/text";
 import { Ago } from "../ui/time";
 
+/** A secret with a schema may hold any JSON. */
+function valueOf(text: string, secret?: Secret): unknown {
+  if (text === "") return undefined;
+  return (secret?.schema?.type ?? "string") === "string" ? text : JSON.parse(text);
+}
+
 function Editor({ secret, onClose }: { secret?: Secret; onClose: () => void }) {
   const workspace = useWorkspace();
-  const save = (form: FormData) =>
+  const save = async (form: FormData) =>
     workspace.call({
       method: secret ? "PATCH" : "PUT",
       path: path`secrets/${secret?.key ?? formText(form, "key")}`,
-      body: { value: formText(form, "value") || undefined, is_hidden_value: form.has("hidden") },
+      body: {
+        value: valueOf(formText(form, "value"), secret),
+        is_hidden_value: form.has("hidden"),
+      },
     });
   return (
     <Dialog
