@@ -20,7 +20,7 @@ const sql::Listing listing{
         "key, id, tenant, created_by, visibility, created_at, main_file, description, "
         "archive_type, digest, upload_execution, labels, updated_at",
     .from = "blueprints",
-    .key = "key",
+    .key = "blueprints.key",
     .owned = "blueprints",
     .fields = {{"id", "id"},
                {"main_file_name", "main_file"},

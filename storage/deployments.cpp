@@ -48,8 +48,8 @@ const sql::Listing listing{
                // Descending, what has failed comes before what is merely not installed.
                {"deployment_status", "d.status", Type::text, "d.status, d.latest_status"},
                {"environment_type",
-                "coalesce((SELECT min(value) FROM deployment_labels "
-                "WHERE item = d.key AND name = 'csys-env-type'), '')"},
+                "coalesce((SELECT value FROM deployment_labels "
+                "WHERE item = d.key AND name = 'csys-env-type' ORDER BY value LIMIT 1), '')"},
                {"create_execution", "d.create_execution"},
                {"latest_execution", "(SELECT id FROM executions WHERE key = d.latest_execution)"},
                {"latest_execution_workflow_id",

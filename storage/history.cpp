@@ -86,18 +86,20 @@ struct EventSearch {
     const bool events = types.empty() || contains(types, "cloudify_event");
     const bool logs = types.empty() || contains(types, "cloudify_log");
     if (events && logs) query.filters.erase("type");
-    const std::int64_t candidates = execution_fields.count(
-        db, reach, of_executions,
-        fmt::format("sum({:d} * e.event_count + {:d} * e.log_count)", events, logs));
-
     const std::size_t counted = of_executions.filters.size() + (events && logs ? 0 : 1);
-    if (query.filters.size() == counted && query.ranges.empty() && query.search.empty()) {
-      total = candidates;
-    }
+    const bool is_total =
+        query.filters.size() == counted && query.ranges.empty() && query.search.empty();
+    const bool is_narrowed = !of_executions.filters.empty();
+    const std::string sum =
+        fmt::format("sum({:d} * e.event_count + {:d} * e.log_count)", events, logs);
+    const std::int64_t candidates =
+        is_total || is_narrowed ? execution_fields.count(db, reach, of_executions, sum) : 0;
+    if (is_total) total = candidates;
+
     // A few are quicker sorted than found among all the others.
     constexpr std::int64_t few = 50'000;
     const bool of_one = query.filters.get("execution_id").size() == 1;
-    const bool sorts = of_one || (candidates <= few && !of_executions.filters.empty());
+    const bool sorts = of_one || (is_narrowed && candidates <= few);
     listing = event_listing(sorts ? by_execution : by_age, of_one ? "v.sequence" : "v.key");
     if (!sorts && (asks_only_for(query, "level", {"warning", "error"}) ||
                    asks_only_for(query, "event_type", {"task_failed", "workflow_failed"}))) {

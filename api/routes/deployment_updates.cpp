@@ -4,6 +4,7 @@
 #include "api/routes/common_fields.hpp"
 #include "api/routes/requests.hpp"
 #include "api/routes/routes.hpp"
+#include "core/text.hpp"
 
 // An update is an execution of the workflow `update`. Its id is "DEPLOYMENT-EXECUTION".
 
@@ -11,6 +12,16 @@ namespace tutti::api {
 namespace {
 
 using http::Call;
+
+/// cfy needs each `entity_id` as a list of its parts.
+List show_steps(List steps) {
+  for (Value& step : steps) {
+    const std::string path = step["entity_id"].as_string();
+    step.as_map().set("entity_id", split(path, ":"));
+    step.as_map().set("entity_path", path);
+  }
+  return steps;
+}
 
 Map entities_by_type(const List& steps) {
   Map ids;
@@ -27,7 +38,7 @@ Map show_report(const UpdateReport& report) {
           {"new_blueprint_id", report.new_blueprint_id},
           {"old_inputs", report.old_inputs},
           {"new_inputs", report.new_inputs},
-          {"steps", report.changes.steps},
+          {"steps", show_steps(report.changes.steps)},
           {"recursive_dependencies", List{}},
           {"modified_entity_ids", entities_by_type(report.changes.steps)},
           {"deployment_plan", nullptr},

@@ -73,7 +73,7 @@ Lines change_lines(const Value& update) {
   Lines lines;
   add_change(lines, "inputs", &update["old_inputs"], &update["new_inputs"]);
   for (const Value& step : update["steps"].as_list()) {
-    const std::string path = replace_all(step["entity_id"].as_string(), ":", ".");
+    const std::string path = join(step["entity_id"].as_strings(), ".");
     const std::size_t before = lines.size();
     if (step.find("old") != nullptr || step.find("new") != nullptr) {
       add_change(lines, path, step.find("old"), step.find("new"));

@@ -168,6 +168,9 @@ ALTER TABLE executions ADD COLUMN schedule INTEGER REFERENCES schedules ON DELET
 ALTER TABLE executions ADD COLUMN scheduled_for INTEGER;
 CREATE INDEX executions_by_group ON executions (execution_group, status)
   WHERE execution_group IS NOT NULL;
+CREATE INDEX executions_by_status ON executions (status, id, tenant, visibility, created_by);
+-- With only that one, a deployment's queue might be looked for among all that are queued.
+CREATE INDEX executions_in_line ON executions (deployment, status);
 CREATE INDEX executions_by_schedule ON executions (schedule) WHERE schedule IS NOT NULL;
 
 -- So that the total of a list of events is a sum over executions.

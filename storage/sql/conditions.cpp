@@ -127,10 +127,11 @@ std::string Conditions::like_any(const Field& field, const Strings& patterns) {
     if (pattern.size() > max_pattern_size) {
       throw invalid(fmt::format("the text to look for in '{}' is too long", field.name));
     }
-    add_text(ascii_lower(pattern));
+    add_text(pattern);
   }
   tests_ += patterns.size();
-  const std::string like = fmt::format("lower({}) LIKE ? ESCAPE '\\'", field.expression);
+  // Our LIKE ignores case, as SQLite's does.
+  const std::string like = field.expression + " LIKE ? ESCAPE '\\'";
   return within(field, join(Strings(patterns.size(), like), " OR "));
 }
 
@@ -144,23 +145,29 @@ std::string Conditions::contains_any(const Field& field, const Strings& parts) {
 
 std::string Conditions::label_test(const FilterRule& rule) {
   if (listing_.labelled.empty()) throw invalid("what this list holds has no labels");
-  const auto has_label = [&](const char* comparison) {
+  // `test` has {} for the rule's values, if it is about them.
+  const auto labels_where = [&](const std::string& test) {
     add_text(rule.key);
-    std::string values;
-    if (comparison != nullptr) {
-      for (const std::string& value : rule.values) add_text(value);
-      values = fmt::format(" AND value {} ({})", comparison,
-                           join(Strings(rule.values.size(), "?"), ", "));
-    }
-    return fmt::format("{} IN (SELECT item FROM {}_labels WHERE name = ?{})", listing_.key,
-                       listing_.labelled, values);
+    for (const std::string& value : rule.values) add_text(value);
+    return fmt::format("(SELECT item FROM {}_labels WHERE name = ?{})", listing_.labelled,
+                       replace_all(test, "{}", join(Strings(rule.values.size(), "?"), ", ")));
   };
-  if (rule.test == Operator::any_of) return has_label("IN");
-  if (rule.test == Operator::not_any_of) return has_label("NOT IN");
-  const std::string has_key = has_label(nullptr);
-  if (rule.test == Operator::is_not_null) return has_key;
-  if (rule.test == Operator::is_null) return "NOT " + has_key;
-  return fmt::format("(NOT {} OR {})", has_key, has_label("NOT IN"));
+  const std::string key{listing_.key};
+  switch (rule.test) {
+    case Operator::is_null:
+      return key + " NOT IN " + labels_where("");
+    case Operator::is_not_null:
+      return key + " IN " + labels_where("");
+    case Operator::any_of:
+      return key + " IN " + labels_where(" AND value IN ({})");
+    case Operator::not_any_of:
+      return "EXISTS " + labels_where(" AND value NOT IN ({}) AND item = " + key);
+    default:
+      // Most rows lack those values, and need no look-up of their own.
+      const std::string lacks_them = key + " NOT IN " + labels_where(" AND value IN ({})");
+      return fmt::format("({} OR EXISTS {})", lacks_them,
+                         labels_where(" AND value NOT IN ({}) AND item = " + key));
+  }
 }
 
 std::string Conditions::attribute_test(const FilterRule& rule) {

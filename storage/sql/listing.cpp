@@ -45,8 +45,10 @@ struct Ordering {
     constexpr std::string_view label = "label:";
     if (name.starts_with(label) && !listing.labelled.empty()) {
       arguments.emplace_back(name.substr(label.size()));
-      return fmt::format("(SELECT min(value) FROM {}_labels WHERE item = {} AND name = lower(?))",
-                         listing.labelled, listing.key);
+      return fmt::format(
+          "(SELECT value FROM {}_labels WHERE item = {} AND name = lower(?) ORDER BY value LIMIT "
+          "1)",
+          listing.labelled, listing.key);
     }
     const Field field = listing.field(name);
     return field.order_by.empty() ? value_of(field) : std::string{field.order_by};

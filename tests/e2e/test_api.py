@@ -264,7 +264,9 @@ def test_an_update_is_previewed_and_then_made(daemon, blueprint, shop):
     path = "/deployment-updates/shop/update/initiate"
 
     preview = daemon.post(path, {"blueprint_id": "bigger", "preview": True})
-    assert [(s["action"], s["entity_id"]) for s in preview["steps"]] == [("add", "nodes:cache")]
+    (step,) = preview["steps"]
+    assert (step["action"], step["entity_path"]) == ("add", "nodes:cache")
+    assert step["entity_id"] == ["nodes", "cache"]
     assert (preview["state"], preview["new_inputs"]) == ("preview", {"port": 81})
     assert daemon.items("/nodes", id="cache") == daemon.items("/deployment-updates") == []
 

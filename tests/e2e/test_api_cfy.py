@@ -45,7 +45,6 @@ class Cfy:
             "async_upload": True,
             "skip_execution": False,
             "application_file_name": main_file.name,
-            "labels": [],
         }
         part = b'--cut\r\nContent-Disposition: form-data; name="%b"\r\n\r\n%b\r\n'
         body = part % (b"params", json.dumps(parameters).encode())
@@ -78,6 +77,7 @@ class Cfy:
             "scheduled_time": None,
             "wait_after_fail": 600,
         }
+        body |= dict.fromkeys("id force_status created_by created_at started_at error".split())
         execution = self.daemon.post("/executions", body, expect=201)
         assert execution["status"] not in ENDED, "cfy would show no events"
         return execution["id"]
@@ -128,9 +128,7 @@ def test_profiles_use_and_status(cfy):
 
 def test_secrets(cfy, daemon):
     body = {"value": "hunter22", "update_if_exists": False, "is_hidden_value": False}
-    daemon.put(
-        "/secrets/word", body | {"visibility": "tenant", "schema": {"type": "string"}}, expect=200
-    )
+    daemon.put("/secrets/word", body | {"visibility": "tenant"}, expect=200)
     assert [secret["key"] for secret in cfy.list(f"/secrets?{PAGE}&_sort=key")] == ["word"]
     secret = cfy.get("/secrets/word")
     assert (secret["value"], secret["private_resource"]) == ("hunter22", False)
@@ -203,12 +201,12 @@ def test_update(cfy, daemon, shop, deployed):
     cfy.wait(cfy.start("shop", "install"))
     shop.edit("default: plain", "default: fancy")
     cfy.upload("next", shop.path)
-    flags = "skip_install skip_uninstall skip_reinstall force ignore_failure install_first preview"
+    flags = """skip_install skip_uninstall skip_reinstall skip_drift_check skip_heal force_reinstall
+        ignore_failure install_first preview force auto_correct_types reevaluate_active_statuses"""
     body = dict.fromkeys(flags.split(), False) | {
         "blueprint_id": "next",
         "inputs": {"size": 2},
         "workflow_id": None,
-        "reinstall_list": [],
         "update_plugins": True,
         "runtime_only_evaluation": False,
     }
@@ -217,3 +215,13 @@ def test_update(cfy, daemon, shop, deployed):
     history = f"/deployment-updates?deployment_id=shop&{PAGE}&_sort=created_at&state=successful"
     assert [(u["id"], u["new_blueprint_id"]) for u in cfy.list(history)] == [(update["id"], "next")]
     assert cfy.get("/deployments/shop/outputs")["outputs"]["size"] == 2
+
+
+def test_a_running_deployment_is_adopted(cfy, daemon, shop, deployed):
+    for instance in daemon.items("/node-instances"):
+        state = {"version": 1, "state": "started", "runtime_properties": {"last": "elsewhere"}}
+        daemon.patch(f"/node-instances/{instance['id']}", state)
+    assert cfy.get("/deployments/shop")["deployment_status"] == "good"
+    assert cfy.get("/deployments/shop/outputs")["outputs"]["last"] == "elsewhere"
+    assert not cfy.wait(cfy.start("shop", "uninstall"))[0]
+    assert shop.trace == ["app.delete", "db.delete"]

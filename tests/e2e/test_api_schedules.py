@@ -63,6 +63,12 @@ def test_occurrences(schedule):
                 {"rrule": "FREQ=MONTHLY;BYMONTHDAY=-1;UNTIL=24000301T000000Z"},
                 "01-31 09:00, 02-29 09:00",
             ),
+            (
+                {"rrule": "FREQ=HOURLY;INTERVAL=7;BYHOUR=9,16;COUNT=3"},
+                "01-31 09:00, 01-31 16:00, 02-07 09:00",
+            ),
+            ({"rrule": "FREQ=DAILY;BYMONTHDAY=-1;COUNT=2"}, "01-31 09:00, 02-29 09:00"),
+            ({"rrule": "FREQ=YEARLY;BYMONTHDAY=5;COUNT=2"}, "02-05 09:00, 03-05 09:00"),
             ({"rrule": "DTSTART:24000601T120000Z\nRRULE:FREQ=YEARLY;COUNT=1"}, "06-01 12:00"),
         ]
     ):

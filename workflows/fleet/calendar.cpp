@@ -114,6 +114,47 @@ std::optional<Duration> period_of(const icalrecurrencetype& rule) {
   }
 }
 
+/// The values of one of a rule's BY parts.
+template <std::size_t size>
+std::vector<int> values_of(const short (&part)[size]) {
+  return {part, std::find(part, part + size, ICAL_RECURRENCE_ARRAY_MAX)};
+}
+
+/// The BY parts that only leave occurrences out. libical 3.0 loses the interval over some of them,
+/// and knows no days from a month's end, so they are taken from the rule and applied here.
+class Limits {
+ public:
+  explicit Limits(icalrecurrencetype& rule) {
+    const auto take = [&](auto& part, icalrecurrencetype_frequency longest) {
+      std::vector<int> values;
+      if (rule.freq > longest) return values;
+      values = values_of(part);
+      part[0] = ICAL_RECURRENCE_ARRAY_MAX;
+      return values;
+    };
+    seconds_ = take(rule.by_second, ICAL_SECONDLY_RECURRENCE);
+    minutes_ = take(rule.by_minute, ICAL_MINUTELY_RECURRENCE);
+    hours_ = take(rule.by_hour, ICAL_HOURLY_RECURRENCE);
+    days_ = take(rule.by_month_day, ICAL_DAILY_RECURRENCE);
+  }
+
+  [[nodiscard]] bool admit(const icaltimetype& time) const {
+    const auto among = [](int value, const std::vector<int>& values) {
+      return values.empty() || std::ranges::find(values, value) != values.end();
+    };
+    const auto month_days = static_cast<unsigned>((year{time.year} / time.month / last).day());
+    return among(time.second, seconds_) && among(time.minute, minutes_) &&
+           among(time.hour, hours_) &&
+           (among(time.day, days_) || among(time.day - static_cast<int>(month_days) - 1, days_));
+  }
+
+ private:
+  std::vector<int> seconds_;
+  std::vector<int> minutes_;
+  std::vector<int> hours_;
+  std::vector<int> days_;
+};
+
 /// The longest that the rule's limits can keep it from occurring.
 Duration longest_pause(const icalrecurrencetype& rule) {
   const auto given = [](const short* values) { return *values != ICAL_RECURRENCE_ARRAY_MAX; };
@@ -130,6 +171,7 @@ std::vector<Time> walk(const std::string& text, Time start, Time earliest, std::
     start += *period * std::max<std::int64_t>((earliest - start) / *period - 1, 0);
     horizon = std::min(horizon, start + *period * max_periods);
   }
+  const Limits limits{rule};
   rule.count = 0;
   rule.until = to_ical(horizon);
 
@@ -137,12 +179,14 @@ std::vector<Time> walk(const std::string& text, Time start, Time earliest, std::
       libical().iterate(rule, to_ical(start)), libical().free};
   std::vector<Time> times;
   for (std::int64_t skipped = 0; iterator && times.size() < most;) {
-    const std::optional<Time> time = from_ical(libical().next(iterator.get()));
+    const icaltimetype next = libical().next(iterator.get());
+    const std::optional<Time> time = from_ical(next);
     if (!time) break;
-    if (*time >= earliest) {
+    if (*time >= earliest && limits.admit(next)) {
       times.push_back(*time);
-    } else if (++skipped > max_periods) {
-      throw bad_rule(text, "has occurred too often since its start; give it a later one");
+    } else if (++skipped > 2 * max_periods) {
+      if (!times.empty()) break;
+      throw bad_rule(text, "passes over too many times; give it a later start, or fewer parts");
     }
   }
   return times;
@@ -171,6 +215,22 @@ RecurrenceRule::RecurrenceRule(std::string text, Time start)
     throw bad_rule(text_, "takes steps too short for the days that it skips; use longer ones");
   }
   if (rule.count > max_count) throw bad_rule(text_, fmt::format("counts beyond {}", max_count));
+  const bool several_a_day = values_of(rule.by_hour).size() > 1 ||
+                             values_of(rule.by_minute).size() > 1 ||
+                             values_of(rule.by_second).size() > 1;
+  // libical would count days, not times.
+  if (contains(text_, "BYSETPOS") && (period || several_a_day)) {
+    throw bad_rule(text_,
+                   "can have BYSETPOS only if it is monthly or yearly, with one time of day");
+  }
+  const bool is_yearly = rule.freq == ICAL_YEARLY_RECURRENCE;
+  if (!is_yearly && (contains(text_, "BYYEARDAY") || contains(text_, "BYWEEKNO"))) {
+    throw bad_rule(text_, "can have BYYEARDAY or BYWEEKNO only if it is yearly");
+  }
+  // Without this, libical keeps to the month of the start.
+  if (is_yearly && contains(text_, "BYMONTHDAY=") && !contains(text_, "BYMONTH=")) {
+    text_.insert(0, "BYMONTH=1,2,3,4,5,6,7,8,9,10,11,12;");
+  }
   text_ = with_sorted_numbers(text_);
 }
 

@@ -162,7 +162,7 @@ export interface LogEntry extends Subject {
 }
 
 export interface UpdatePreview {
-  steps: { action: string; entity_type: string; entity_id: string; old?: Json; new?: Json }[];
+  steps: { action: string; entity_type: string; entity_path: string; old?: Json; new?: Json }[];
   instances: { id: string; action: string }[];
   operations: { instance_id: string; operation: string; target_id?: string }[];
 }

@@ -51,8 +51,8 @@ function Preview({ steps, instances, operations }: UpdatePreview) {
       <h2>What would change</h2>
       {steps.length === 0 && <p class="muted">No node, output or workflow changes.</p>}
       {steps.map((step) => (
-        <div key={`${step.action} ${step.entity_id}`}>
-          {action(step.action)} <code>{step.entity_id}</code>
+        <div key={`${step.action} ${step.entity_path}`}>
+          {action(step.action)} <code>{step.entity_path}</code>
           <Side sign="−" value={step.old} />
           <Side sign="+" value={step.new} />
         </div>
