@@ -1,5 +1,7 @@
 // The plugins in the program, which have executors, and the uploaded ones, which have only types.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "api/http/errors.hpp"

@@ -22,7 +22,8 @@ auto for_member(const std::string& id, const Step& step) {
 }
 
 std::string filled_in(std::string text, const OrderedMap<std::string>& placeholders) {
-  for (const auto& [name, value] : placeholders) text = replace_all(text, "{" + name + "}", value);
+  for (const auto& [name, value] : placeholders)
+    text = replace_all(text, fmt::format("{{{}}}", name), value);
   return text;
 }
 
