@@ -287,7 +287,7 @@ Strings Entity::storage() const {
 }
 
 std::string Entity::describe() const {
-  const std::string node = fmt::format("node '{}'", owner.node->name);
+  std::string node = fmt::format("node '{}'", owner.node->name);
   if (kind == Kind::node) return node;
   return kind == Kind::capability
              ? fmt::format("capability '{}' of {}", capability, node)

@@ -103,7 +103,8 @@ TEST_CASE("the normal form shows an operation and an input with Cloudify's field
   const Value form = normal_form(decode_plan(stored_plan()));
   CHECK(form["nodes"]["web"]["operations"]["life.start"] ==
         yaml("{implementation: p.a.b, inputs: {x: 1.0}, executor: auto, max_retries: 0,"
-             " retry_interval: 0.5, timeout: 30}"));
+             " retry_interval: 0.5, timeout: 30, artifacts: [{file: a.sh}], host: HOST,"
+             " outputs: {pid: [SELF, pid]}}"));
   CHECK(form["inputs"] ==
         yaml("{ports: {type: list, default: [80]}, empty: {}, bare: {}, sizes: {}}"));
 }
