@@ -42,11 +42,23 @@ http::Response show(const ExecutionGroups& groups, const Call& call, const std::
   return http::item_response(call, groups.get(reach, id), ShowGroup{groups, reach});
 }
 
+/// A change to a group reaches all of its executions.
+ExecutionGroupRecord group_to_change(const ExecutionGroups& groups, const Call& call) {
+  const Reach reach = call.caller.reach();
+  ExecutionGroupRecord group = groups.get(reach, call.id);
+  if (groups.execution_ids(reach, group.key) != groups.execution_ids(reach.tenant, group.key)) {
+    throw Error{Error::Kind::forbidden,
+                fmt::format("execution group {} has another user's private execution", call.id)};
+  }
+  return group;
+}
+
 http::Response start(Manager& manager, const Call& call) {
   const Fields body = call.body();
   const ExecutionSettings& defaults = manager.executions.default_settings();
-  StartRequest request = read_start(body, defaults);
-  request.run.settings.concurrency = defaults.concurrency;  // here the word counts executions
+  Map of_each = body.all();
+  of_each.erase("concurrency");  // here the word counts executions
+  StartRequest request = read_start(Fields{std::move(of_each)}, defaults);
   request.run.when_busy = WhenBusy::queue;
   const Map common = body.map("default_parameters");
   const Fields overrides{request.parameters};
@@ -78,7 +90,7 @@ http::Response start(Manager& manager, const Call& call) {
 http::Response edit(Manager& manager, const Call& call) {
   const Fields body = call.body();
   const Reach reach = call.caller.reach();
-  ExecutionGroupRecord group = manager.store.execution_groups.get(reach, call.id);
+  ExecutionGroupRecord group = group_to_change(manager.store.execution_groups, call);
   require_a_change(body, {"concurrency", "success_group_id", "failure_group_id"});
   group.concurrency = body.integer("concurrency", 0).value_or(group.concurrency);
   const auto read_target = [&](const char* name, std::optional<Key>& target) {
@@ -107,7 +119,7 @@ void add_execution_group_routes(http::Router& router, Manager& manager) {
   router.add("PATCH", "/execution-groups/{id}",
              [&](const Call& call) { return edit(manager, call); });
   router.add("POST", "/execution-groups/{id}", [&](const Call& call) {
-    const Key group = groups.get(call.caller.reach(), call.id).key;
+    const Key group = group_to_change(groups, call).key;
     const Action action = read_action(call.body());
     if (action.cancel) {
       manager.groups.cancel(group, *action.cancel);

@@ -1,6 +1,7 @@
 """Deployment groups, and workflows on all of their members."""
 
 import pytest
+from support.users import member
 from support.waiting import wait_for
 
 GATED = """
@@ -265,3 +266,39 @@ def test_a_field_of_any_type_is_never_the_servers_fault(daemon, fleet):
             ]:
                 reply = daemon.request(*request.split(), valid | {name: value})
                 assert reply.status < 500, (request, name, value, reply.body)
+
+
+def test_a_group_is_no_way_to_a_colleagues_private_deployment(daemon, fleet):
+    inputs = {"marks": str(fleet.marks)}
+    body = {"blueprint_id": "gated", "inputs": inputs, "visibility": "private"}
+    daemon.put("/deployments/mine", body)
+    daemon.patch("/deployment-groups/fleet", {"add": {"deployment_ids": ["mine"]}})
+    assert fleet.start(concurrency=0)["status"] == "queued"
+
+    olga = member(daemon, "olga", "operations")
+    olga.put("/deployment-groups/fleet", {"labels": [{"env": "a"}]}, expect=403)
+    olga.put("/deployment-groups/fleet", {"description": "Ours."})
+    olga.post(fleet.path, {"action": "cancel"}, expect=403)
+    olga.patch(fleet.path, {"concurrency": 1}, expect=403)
+    assert labels(daemon, "mine") == set()
+    assert fleet.statuses() == "queued queued queued queued queued"
+
+
+def test_a_shared_deployment_publishes_nothing_private(daemon, blueprint):
+    text = """
+        outputs:
+          word: {value: {get_secret: word}}
+          users: {value: {get_consumers: ids}}
+    """
+    daemon.put("/secrets/word", {"value": "hunter22", "visibility": "private"})
+    daemon.deploy("shared", blueprint(text))
+    child = {"blueprint_id": "shared", "labels": [{"csys-obj-parent": "shared"}]}
+    daemon.put("/deployments/mine", child | {"visibility": "private"})
+
+    olga = member(daemon, "olga", "operations")
+    outputs = olga.get("/deployments/shared/outputs")["outputs"]
+    assert outputs["word"].startswith("<ERROR") and outputs["users"] == []
+    asked = {"deployment_id": "shared", "payload": {"users": {"get_consumers": "ids"}}}
+    assert olga.post("/evaluate/functions", asked)["payload"] == {"users": []}
+    assert daemon.post("/evaluate/functions", asked)["payload"] == {"users": ["mine"]}
+    assert daemon.get("/deployments/mine/outputs")["outputs"]["word"] == "hunter22"

@@ -36,8 +36,10 @@ def make_global(daemon, path, expect=200):
     return daemon.patch(f"{path}/set-visibility", {"visibility": "global"}, expect=expect)
 
 
-def evaluated(api, blueprint, call):
-    api.deploy("asker", blueprint(ASKER, folder="asker"), {"call": call})
+def evaluated(api, blueprint, call, visibility="tenant"):
+    api.upload("asker", blueprint(ASKER, folder="asker"))
+    body = {"blueprint_id": "asker", "inputs": {"call": call}, "visibility": visibility}
+    api.put("/deployments/asker", body)
     got = api.get("/deployments/asker/outputs")["outputs"]["got"]
     api.delete("/deployments/asker")
     api.delete("/blueprints/asker")
@@ -123,8 +125,9 @@ def test_functions_do_not_reach_a_colleagues_private_things(daemon, blueprint):
     ann.upload("provider", blueprint(PROVIDER))
     ann.put("/deployments/provider", {"blueprint_id": "provider", "visibility": "private"})
     for call in [{"get_secret": {"get_secret": "name"}}, {"get_capability": ["provider", "word"]}]:
-        assert "not found" in evaluated(bob, blueprint, call)
-        assert evaluated(ann, blueprint, call) == "hers"
+        assert "not found" in evaluated(bob, blueprint, call, "private")
+        assert "not found" in evaluated(ann, blueprint, call)
+        assert evaluated(ann, blueprint, call, "private") == "hers"
 
     ann.deploy("scripted", blueprint(SCRIPTED, SCRIPT))
     assert "not found" in bob.run("scripted", "install", "failed")["error"]

@@ -1,5 +1,6 @@
 #include "workflows/fleet/group_service.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -19,6 +20,29 @@ auto for_member(const std::string& id, const Step& step) {
   } catch (const Error& error) {
     throw Error{error.kind(), fmt::format("deployment '{}': {}", id, error.what()), error.code()};
   }
+}
+
+/// A group's labels go onto all of its members, so only one who may change them all changes those.
+void check_relabelling(const Store& store, const Caller& caller,
+                       const DeploymentGroupRecord& group) {
+  if (group.key == 0) return;
+  const std::vector<Label> before = store.deployment_groups.get(caller.reach(), group.id).labels;
+  const auto is_same = [](const Label& one, const Label& other) {
+    return one.key == other.key && one.value == other.value;
+  };
+  if (std::is_permutation(before.begin(), before.end(), group.labels.begin(), group.labels.end(),
+                          is_same)) {
+    return;
+  }
+  const ListQuery members = members_of(group.key);
+  if (store.deployments.keys(caller.reach(), members).size() ==
+      store.deployments.keys(caller.tenant, members).size()) {
+    return;
+  }
+  throw Error{Error::Kind::forbidden,
+              fmt::format("cannot change the 'labels' of deployment group '{}': it has another "
+                          "user's private deployment",
+                          group.id)};
 }
 
 std::string filled_in(std::string text, const OrderedMap<std::string>& placeholders) {
@@ -91,6 +115,7 @@ void GroupService::complete(const Caller& caller, const DeploymentGroupRecord& g
 void GroupService::save(const Caller& caller, const DeploymentGroupRecord& group,
                         GroupChange change) {
   check_id("deployment group id", group.id);
+  check_relabelling(store_, caller, group);
   complete(caller, group, change.new_deployments);
   for (const std::string& parent : label_values(group.labels, parent_label)) {
     require_parent(store_, caller, parent);

@@ -15,9 +15,18 @@ namespace tutti {
 
 StoreEnvironment::StoreEnvironment(Store& store, DeploymentRecord deployment,
                                    SecretObserver on_secret)
-    : store_{store}, deployment_{std::move(deployment)}, on_secret_{std::move(on_secret)} {}
+    : store_{store}, deployment_{std::move(deployment)}, on_secret_{std::move(on_secret)} {
+  // Others may change a shared deployment and read its outputs, so it acts for nobody by itself.
+  if (deployment_.ownership.visibility != "private") user_.clear();
+}
 
 const Reach& StoreEnvironment::reach() {
+  if (!reach_ && !reader_ && user_.empty()) {
+    reach_.emplace();
+    reach_->tenant = deployment_.ownership.tenant;
+    reach_->joined = {reach_->tenant};
+    reach_->globals = true;
+  }
   if (!reach_) {
     reach_ = Caller::acting_as(store_.accounts, reader_ ? reader_->user : user_,
                                deployment_.ownership.tenant)
@@ -65,7 +74,7 @@ Strings StoreEnvironment::label(const std::string& key) {
 }
 
 Value StoreEnvironment::capability(const std::string& deployment, const std::string& name) {
-  // It is evaluated in the provider's own tenant, as its creator has published it.
+  // It is evaluated in the provider's own tenant, as the provider publishes it.
   StoreEnvironment provider{store_, store_.deployments.get(reach(), deployment), on_secret_};
   if (reader_ && !reader_->admits(provider.deployment_.ownership)) {
     throw not_found("deployment", deployment);
@@ -105,6 +114,11 @@ Value StoreEnvironment::system_value(const std::string& entity, const std::strin
 OrderedMap<std::string> StoreEnvironment::consumers() {
   OrderedMap<std::string> names;
   for (const Consumer& consumer : store_.deployments.consumers(deployment_.key)) {
+    const bool is_shown = reader_ || user_.empty();
+    if (is_shown) {
+      const auto record = store_.deployments.find(deployment_.ownership.tenant, consumer.id);
+      if (!record || !(reader_ ? *reader_ : reach()).admits(record->ownership)) continue;
+    }
     names.set(consumer.id, consumer.display_name);
   }
   return names;
