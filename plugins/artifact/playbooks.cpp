@@ -36,15 +36,37 @@ Value as_data(Value value) {
 
 /// Ansible's `ssh`, which logs in as Tutti's own does: with its keys in memory, its known hosts and
 /// its bastions. Of two options, `ssh` obeys the first.
-std::string ssh_program(const ssh::Login& login, const KnownHosts& known_hosts) {
+StagedFile ssh_program(const ssh::Login& login, const std::string& enter_folder) {
   Strings words =
       login.command({"-oControlMaster=auto", "-oControlPersist=5",
                      fmt::format("-oControlPath={}.sock", random_text(12)),
                      "-oPasswordAuthentication=yes", "-oKbdInteractiveAuthentication=yes"},
                     "");
   words.resize(words.size() - 2);  // Ansible names the host.
-  return fmt::format("#!/bin/sh\ncd {} && exec {} \"$@\"\n",
-                     ssh::shell_word(known_hosts.folder().native()), ssh::shell_words(words));
+  return {".tutti/ssh",
+          fmt::format("#!/bin/sh\n{} && exec {} \"$@\"\n", enter_folder, ssh::shell_words(words))};
+}
+
+/// A key that is named by a path could be any file of the daemon's.
+void require_key_texts(const ssh::Target& host) {
+  if (!host.key.empty() && !contains(host.key, "PRIVATE KEY")) {
+    throw invalid(
+        fmt::format("a tenant's runner is given no key file: to run a playbook on {}, give the "
+                    "key's text, as from a secret",
+                    host.endpoint()));
+  }
+  if (host.bastion) require_key_texts(*host.bastion);
+}
+
+/// For a runner under another user, which gets the keys as files.
+void add_login_files(Script& script, ssh::Target host, const Tools& tools,
+                     OperationContext& context) {
+  ssh::load_credentials(host, context);
+  OrderedMap<std::string> copies;
+  script.files.push_back(
+      ssh_program({host, tools.known_hosts, &copies}, "cd \"${0%/*}/login\" && chmod 700 ./*"));
+  for (auto& [name, content] : copies)
+    script.files.push_back({".tutti/login/" + name, std::move(content)});
 }
 
 Map host_variables(const std::optional<ssh::Job>& host) {
@@ -138,13 +160,18 @@ Outcome run_playbook(const Tools& tools, OperationContext& context) {
                       implementation.outputs, host);
   std::optional<ssh::Login> login;
   if (host) {
+    if (tools.runner.is_another_user()) require_key_texts(host->target);
     // With no script, this waits for the host to boot, and explains a login that fails.
     Outcome reached = tools.remote->run(context, *host, {});
     if (reached.kind != Outcome::Kind::done) return reached;
+  }
+  if (host && tools.runner.is_another_user()) {
+    add_login_files(script, host->target, tools, context);
+  } else if (host) {
     ssh::load_credentials(host->target, context);
     script.files.push_back(
-        {".tutti/ssh",
-         ssh_program(login.emplace(host->target, tools.known_hosts), tools.known_hosts)});
+        ssh_program(login.emplace(host->target, tools.known_hosts),
+                    "cd " + ssh::shell_word(tools.known_hosts.folder().native())));
   }
   Outcome outcome = run_script_here(context, tools.runner, std::move(script));
   if (outcome.kind != Outcome::Kind::done) return outcome;

@@ -7,11 +7,8 @@
 namespace tutti {
 
 Plugin artifact_plugin(const ScriptSettings& settings, const SshPlugins& ssh) {
-  const auto tools = std::make_shared<const artifact::Tools>(
-      artifact::Tools{{settings.data_folder, settings.program_folder},
-                      ssh.remote,
-                      KnownHosts{settings.data_folder},
-                      settings.fetch_policy});
+  const auto tools = std::make_shared<const artifact::Tools>(artifact::Tools{
+      make_runner(settings), ssh.remote, KnownHosts{settings.data_folder}, settings.fetch_policy});
   const auto executor = [&](Outcome (*run)(const artifact::Tools&, OperationContext&)) -> Executor {
     return [tools, run](OperationContext& context) {
       return outcome_of([&] { return run(*tools, context); });

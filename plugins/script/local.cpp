@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "plugins/script/ctx/server.hpp"
 #include "plugins/script/output.hpp"
 
@@ -23,13 +24,29 @@ void add_ctx_to_path(std::string& search_path, const Path& folder) {
   }
 }
 
-Path working_folder(const std::string& asked) {
+Path working_folder(const Runner& runner, const std::string& asked) {
+  if (runner.is_another_user()) return runner.home() / asked;
   std::error_code error;
   const Path own = std::filesystem::current_path(error);
   return (error ? "/" : own) / asked;
 }
 
+/// Empty if the context's own will do.
+Path work_folder(const Runner& runner, const OperationContext& context) {
+  if (!runner.is_another_user()) return {};
+  return runner.home() / "work" / replace_all(context.execution().deployment_id, "/", "_") /
+         replace_all(context.operation().plugin, "/", "_");
+}
+
 }  // namespace
+
+Variables variables_for(const Runner& runner) {
+  Variables all = inherited_variables();
+  if (!runner.is_another_user()) return all;
+  Variables few;
+  few.set("PATH", all.get("PATH"));
+  return few;
+}
 
 ProcessExit run_with_ctx(const Runner& runner, ProcessSpec spec, Variables variables,
                          CtxSession& session, ProcessWatcher watcher) {
@@ -42,13 +59,14 @@ ProcessExit run_with_ctx(const Runner& runner, ProcessSpec spec, Variables varia
   return runner.run(spec, watcher);
 }
 
-Outcome run_script_here(OperationContext& context, const Runner& runner, Script script) {
+Outcome run_script_here(OperationContext& context, const Runner& runners, Script script) {
+  const Runner runner = runners.of(context.execution().tenant);
   const OperationInfo& operation = context.operation();
   const ProcessOptions& process = script.process;
   const Path root = temporary_root();
   const Path folder = fresh_folder_in(root);
   ProcessSpec spec{.command = script.command(folder),
-                   .working_folder = working_folder(process.cwd),
+                   .working_folder = working_folder(runner, process.cwd),
                    .staging_folder = folder,
                    .files = std::move(script.files),
                    .key = operation.idempotency_key,
@@ -56,13 +74,13 @@ Outcome run_script_here(OperationContext& context, const Runner& runner, Script 
                    .merge_streams = process.stderr_to_stdout};
   if (operation.timeout) spec.timeout = *operation.timeout + timeout_margin;
 
-  Variables variables = inherited_variables();
+  Variables variables = variables_for(runner);
   variables.erase("CTX_SOCKET_URL");  // Tutti may itself be run by a script
   if (variables.get("TMPDIR").empty()) variables.set("TMPDIR", root);
   if (!process.cwd.empty()) variables.set("PWD", spec.working_folder);
   for (auto& [name, text] : script.variables) variables.set(name, std::move(text));
 
-  CtxSession session{context, runner, root};
+  CtxSession session{context, runner, root, work_folder(runner, context)};
   ScriptOutput output{context, process.log_stdout, process.log_stderr};
   ProcessWatcher watcher{
       .on_line = [&output](Stream stream, std::string_view line) { output.add(stream, line); },

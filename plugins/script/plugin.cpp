@@ -25,8 +25,12 @@ Path own_program_folder() {
   return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
 }
 
+Runner make_runner(const ScriptSettings& settings) {
+  return {settings.data_folder, settings.program_folder, settings.lease, settings.runner_sockets};
+}
+
 Plugin script_plugin(const ScriptSettings& settings) {
-  const Runner runner{settings.data_folder, settings.program_folder, settings.lease};
+  const Runner runner = make_runner(settings);
   const Executor executor = [settings, runner](OperationContext& context) {
     return outcome_of([&] { return run(context, settings, runner); });
   };

@@ -7,6 +7,8 @@
 
 namespace tutti {
 
+class Runner;
+
 /// The folder of the running program.
 [[nodiscard]] Path own_program_folder();
 
@@ -14,6 +16,9 @@ struct ScriptSettings {
   Path data_folder;
   /// Holds `tutti-runner`, `ctx` and `ctx-sh`.
   Path program_folder = own_program_folder();
+
+  /// Where the tenants' own runners listen. Without it, scripts run as this process's user.
+  Path runner_sockets;
 
   /// Where a script that is named by URL may be fetched from; without a policy, anywhere.
   std::optional<AddressPolicy> fetch_policy;
@@ -24,6 +29,8 @@ struct ScriptSettings {
   /// Takes the operations whose script belongs on another host. Without it they fail.
   Executor run_on_host;
 };
+
+[[nodiscard]] Runner make_runner(const ScriptSettings& settings);
 
 /// The executor `script_runner.tasks.run`. Nothing is started or written until a script runs.
 [[nodiscard]] Plugin script_plugin(const ScriptSettings& settings);

@@ -68,7 +68,8 @@ bool is_python_source(OperationContext& context, const Runner& runner, const std
   ProcessSpec spec = helper_spec({{"source", source}});
   spec.command = {pythons.front(), "-I", "-S", "-c",
                   "import ast; ast.parse(open('source', 'rb').read())"};
-  const ProcessExit exit = runner.run(spec, {.stop = context.stop_token()});
+  const ProcessExit exit =
+      runner.of(context.execution().tenant).run(spec, {.stop = context.stop_token()});
   if (exit.cause != ProcessExit::Cause::exited) {
     throw unavailable("the check of the inline script's language " + describe(exit));
   }
@@ -83,14 +84,14 @@ std::string render_template(OperationContext& context, const Runner& runner,
   ProcessSpec spec =
       helper_spec({{"template", std::move(text)}, {"variables", to_json(variables)}});
   add_python_package(spec.files);
-  const Variables environment = inherited_variables();
+  const Variables environment = variables_for(runner);
   for (const Path& python : interpreters(environment)) {
     spec.command = {python, "-B", spec.staging_folder / package_folder / "render_template.py"};
     CtxSession session{context, runner, {}};
     session.make_read_only();
     std::string complaint;
     const ProcessExit exit =
-        run_with_ctx(runner, spec, environment, session,
+        run_with_ctx(runner.of(context.execution().tenant), spec, environment, session,
                      {.on_line = [&](Stream, std::string_view line) { complaint = line; },
                       .stop = context.stop_token()});
     if (exit.succeeded()) return session.outcome_of_success().result.as_string();

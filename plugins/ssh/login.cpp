@@ -31,9 +31,12 @@ std::string host_key_alias(const Target& target) {
   return target.port == 22 ? target.address : fmt::format("[{}]:{}", target.address, target.port);
 }
 
-Login::Login(const Target& target, const KnownHosts& known_hosts) : address_{target.address} {
+Login::Login(const Target& target, const KnownHosts& known_hosts, OrderedMap<std::string>* copies)
+    : copies_{copies}, address_{target.address} {
   // The user's own ~/.ssh/config is not read, so a deployment does not depend on who runs it.
   const bool has_config = std::filesystem::exists(known_hosts.folder() / "config");
+  if (has_config && copies != nullptr)
+    copies->set("config", read_file(known_hosts.folder() / "config"));
   options_ = {"-F", has_config ? "config" : "/dev/null", "-T", "-l", target.user,
               "-p", std::to_string(target.port)};
   const auto timeout = std::chrono::ceil<std::chrono::seconds>(target.connect_timeout).count();
@@ -45,7 +48,7 @@ Login::Login(const Target& target, const KnownHosts& known_hosts) : address_{tar
   add_credentials(target);
 
   if (!target.bastion) return;
-  bastion_ = std::make_unique<Login>(*target.bastion, known_hosts);
+  bastion_ = std::make_unique<Login>(*target.bastion, known_hosts, copies);
   const Strings proxy =
       bastion_->command({"-W", fmt::format("[{}]:{}", target.address, target.port)}, "");
   set("ProxyCommand", replace_all(shell_words(proxy), "%", "%%"));
@@ -71,9 +74,13 @@ void Login::add_host_key_options(const Target& target, const KnownHosts& known_h
   const std::string alias = host_key_alias(target);
   const bool is_pinned = !target.host_key.empty();
   set("HostKeyAlias", alias);
-  set("UserKnownHostsFile", is_pinned
-                                ? memory_file(fmt::format("{} {}\n", alias, target.host_key), 0600)
-                                : KnownHosts::file_of(target).string());
+  std::string file = KnownHosts::file_of(target);
+  if (is_pinned) {
+    file = memory_file(fmt::format("{} {}\n", alias, target.host_key), 0600);
+  } else if (copies_ != nullptr) {
+    file = memory_file(read_file(known_hosts.folder() / file), 0600);
+  }
+  set("UserKnownHostsFile", file);
   set("StrictHostKeyChecking", is_pinned || known_hosts.knows(target) ? "yes" : "accept-new");
   set("GlobalKnownHostsFile", "/dev/null");
   set("CheckHostIP", "no");
@@ -100,6 +107,11 @@ void Login::add_credentials(const Target& target) {
 }
 
 std::string Login::memory_file(std::string_view content, unsigned mode) {
+  if (copies_ != nullptr) {
+    const std::string name = std::to_string(copies_->size());
+    copies_->set(name, std::string{content});
+    return "./" + name;
+  }
   const int file = files_.emplace_back(::memfd_create("ssh", MFD_CLOEXEC)).get();
   if (file < 0 || ::fchmod(file, mode) != 0 ||
       ::write(file, content.data(), content.size()) != std::ssize(content)) {

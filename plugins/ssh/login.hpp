@@ -16,7 +16,10 @@ namespace tutti::ssh {
 /// command line, in no environment, and on no disk after a crash.
 class Login {
  public:
-  Login(const Target& target, const KnownHosts& known_hosts);
+  /// Another user cannot open those. For one, the files are put in `copies` instead, by name, and
+  /// the command is to be run in a private folder that holds them. The host must be known already.
+  Login(const Target& target, const KnownHosts& known_hosts,
+        OrderedMap<std::string>* copies = nullptr);
 
   /// To be run in KnownHosts::folder. An empty `remote_command` is left out.
   [[nodiscard]] Strings command(const Strings& options, const std::string& remote_command) const;
@@ -28,6 +31,7 @@ class Login {
   /// Returns a path that other processes of this user can open.
   std::string memory_file(std::string_view content, unsigned mode);
 
+  OrderedMap<std::string>* copies_;
   std::vector<FileDescriptor> files_;
   std::unique_ptr<Login> bastion_;
   Strings variables_;

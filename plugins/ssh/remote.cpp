@@ -47,7 +47,7 @@ Path work_folder(const Path& home, const OperationContext& context) {
 
 Remote::Remote(const ScriptSettings& settings)
     : fetch_policy_{settings.fetch_policy},
-      runner_{settings.data_folder, settings.program_folder},
+      runner_{make_runner(settings)},
       known_hosts_{settings.data_folder},
       pool_{known_hosts_} {}
 

@@ -79,6 +79,9 @@ RunnerLease::RunnerLease(const Path& data_folder, const Path& program_folder, Du
       lease_time_{lease_time},
       owner_{random_text(16)} {}
 
+RunnerLease::RunnerLease(Path socket, Duration lease_time)
+    : socket_{std::move(socket)}, lease_time_{lease_time}, owner_{random_text(16)} {}
+
 RunnerLease::~RunnerLease() {
   renewer_ = {};
   // A runner with nothing else to do hangs up by exiting, so a command leaves no process behind.
@@ -102,8 +105,28 @@ FileDescriptor RunnerLease::request(const ProcessSpec& spec) {
   return connection;
 }
 
+Path RunnerLease::home() {
+  const std::lock_guard lock{mutex_};
+  require_presence();
+  return home_;
+}
+
+void RunnerLease::require_presence() {
+  if (presence_ && hangs_up_within(presence_, 0ms)) presence_ = {};
+  if (presence_ || greet(socket_)) return;
+  throw unavailable(fmt::format(
+      "no runner answers at {}, so this tenant can run no script on the manager's host; an "
+      "operator gives it one with: systemctl enable --now tutti-runner@{}.socket",
+      socket_.string(), socket_.stem().string()));
+}
+
 FileDescriptor RunnerLease::connect() {
   const std::lock_guard lock{mutex_};
+  if (!socket_.empty()) {
+    require_presence();
+    if (FileDescriptor connection = connect_to(socket_.native())) return connection;
+    throw system_failure("reach " + socket_.string());
+  }
   const auto deadline = std::chrono::steady_clock::now() + patience;
   if (presence_ && hangs_up_within(presence_, 0ms)) presence_ = {};
   for (Duration pause = 0ms; std::chrono::steady_clock::now() < deadline;
@@ -128,9 +151,11 @@ bool RunnerLease::greet(const std::string& address) {
   if (!presence) return false;
   set_socket_timeout(presence.get(), to_seconds(patience));
   if (!send_frame(presence.get(), {"hello"})) return false;
-  for (FrameReader answer; !answer.next();) {
+  std::optional<Frame> greeting;
+  for (FrameReader answer; !greeting; greeting = answer.next()) {
     if (answer.receive(presence.get()) != FrameReader::Received::data) return false;
   }
+  if (greeting->size() > 1) home_ = (*greeting)[1];
 
   presence_ = std::move(presence);
   if (!renewer_.joinable()) {

@@ -16,6 +16,8 @@ namespace tutti {
 class RunnerLease {
  public:
   RunnerLease(const Path& data_folder, const Path& program_folder, Duration lease_time);
+  /// On a runner that someone else starts, and that listens at `socket`.
+  RunnerLease(Path socket, Duration lease_time);
   ~RunnerLease();
 
   /// The lease is renewed as long as a result lives.
@@ -24,13 +26,18 @@ class RunnerLease {
   /// Starts the runner if there is none, and asks it to run `spec`. Needs a hold.
   [[nodiscard]] FileDescriptor request(const ProcessSpec& spec);
 
+  /// The home folder of a runner that someone else starts.
+  [[nodiscard]] Path home();
+
  private:
   FileDescriptor connect();
+  void require_presence();
   bool greet(const std::string& address);
   void renew_until(const std::stop_token& stop);
 
   const Path folder_path_;
   const Path program_;
+  const Path socket_;  ///< In place of those two.
   const Duration lease_time_;
   const std::string owner_;
 
@@ -38,6 +45,7 @@ class RunnerLease {
   std::condition_variable_any greeted_;
   std::optional<RunnerFolder> folder_;
   FileDescriptor presence_;
+  Path home_;
   int holds_ = 0;
   bool used_lately_ = false;
   std::jthread renewer_;

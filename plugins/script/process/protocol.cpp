@@ -1,9 +1,13 @@
 #include "plugins/script/process/protocol.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include <fcntl.h>
 
 #include <fmt/format.h>
 
+#include "core/digest.hpp"
 #include "core/error.hpp"
 
 namespace tutti {
@@ -78,6 +82,16 @@ Frame exit_frame(const ProcessExit& exit) {
 ProcessExit read_exit_frame(const Frame& frame) {
   return {.cause = static_cast<ProcessExit::Cause>(number_at(frame, 1)),
           .code = static_cast<int>(number_at(frame, 2))};
+}
+
+std::string runner_name(const std::string& tenant) {
+  constexpr std::size_t longest = 24;  // with "tutti-", within systemd's limit for a user
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-';
+  };
+  const bool fits = tenant.size() <= longest && !tenant.starts_with('_') &&
+                    std::all_of(tenant.begin(), tenant.end(), is_plain);
+  return fits ? tenant : "_" + sha256_hex(tenant).substr(0, longest - 1);
 }
 
 RunnerFolder::RunnerFolder(const Path& path) {

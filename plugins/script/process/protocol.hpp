@@ -9,10 +9,10 @@
 // fields at its end, but none may change.
 //
 // An owner keeps one connection open to hold the runner, and says `hello` on it, which is answered
-// in kind, and then `renew OWNER` from time to time. Each process has a connection of its own:
-// `run` is answered by `out LINE` and `err LINE`, and at last by `exit` or `refused REASON`. The
-// end of that connection's input, through a shutdown or the owner's death, asks for the process's
-// end.
+// in kind (by a tenant's runner, with its home folder), and then `renew OWNER` from time to time.
+// Each process has a connection of its own: `run` is answered by `out LINE` and `err LINE`, and at
+// last by `exit` or `refused REASON`. The end of that connection's input, through a shutdown or the
+// owner's death, asks for the process's end.
 
 namespace tutti {
 
@@ -33,6 +33,10 @@ struct RunRequest {
 
 /// The exit status of a runner that finds another at work in its folder.
 inline constexpr int runner_already_there = 3;
+
+/// What a tenant's runner is called, in its unit, its socket and its user: the tenant's own name,
+/// if a user's name can hold that, and otherwise a digest of it.
+[[nodiscard]] std::string runner_name(const std::string& tenant);
 
 /// The folder in which a runner keeps its socket and its ledger.
 class RunnerFolder {

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cerrno>
+#include <map>
+#include <stdexcept>
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -68,11 +70,50 @@ std::optional<ProcessExit> run_once(RunnerLease& lease, const ProcessSpec& spec,
 
 }  // namespace
 
-Runner::Runner(const Path& data_folder, const Path& program_folder, Duration lease_time)
-    : program_folder_{std::filesystem::absolute(program_folder)},
-      lease_{std::make_shared<RunnerLease>(data_folder, program_folder_, lease_time)} {}
+class Runner::Tenants {
+ public:
+  Tenants(const Path& sockets, Duration lease_time)
+      : sockets_{std::filesystem::absolute(sockets)}, lease_time_{lease_time} {}
+
+  std::shared_ptr<RunnerLease> lease_of(const std::string& tenant) {
+    const std::lock_guard lock{mutex_};
+    std::shared_ptr<RunnerLease>& lease = leases_[tenant];
+    if (!lease) {
+      lease =
+          std::make_shared<RunnerLease>(sockets_ / (runner_name(tenant) + ".socket"), lease_time_);
+    }
+    return lease;
+  }
+
+ private:
+  Path sockets_;
+  Duration lease_time_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<RunnerLease>> leases_;
+};
+
+Runner::Runner(const Path& data_folder, const Path& program_folder, Duration lease_time,
+               const Path& tenant_sockets)
+    : program_folder_{std::filesystem::absolute(program_folder)} {
+  if (tenant_sockets.empty()) {
+    lease_ = std::make_shared<RunnerLease>(data_folder, program_folder_, lease_time);
+  } else {
+    tenants_ = std::make_shared<Tenants>(tenant_sockets, lease_time);
+  }
+}
+
+Runner Runner::of(const std::string& tenant) const {
+  Runner chosen = *this;
+  if (tenants_) chosen.lease_ = tenants_->lease_of(tenant);
+  return chosen;
+}
+
+Path Runner::home() const {
+  return lease_->home();
+}
 
 ProcessExit Runner::run(const ProcessSpec& spec, const ProcessWatcher& watcher) const {
+  if (!lease_) throw std::logic_error{"a process was to run for no tenant"};
   if (watcher.stop.stop_requested()) return {.cause = ProcessExit::Cause::stopped};
   const std::shared_ptr<void> hold = lease_->hold();
   if (const auto exit = run_once(*lease_, spec, watcher)) return *exit;

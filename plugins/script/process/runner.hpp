@@ -27,8 +27,17 @@ class RunnerLease;
 class Runner {
  public:
   /// The runner ends this handle's processes once it has heard nothing from it for `lease_time`.
+  /// With `tenant_sockets`, none is started: each tenant's listens in that folder, as another user.
   Runner(const Path& data_folder, const Path& program_folder,
-         Duration lease_time = std::chrono::minutes{1});
+         Duration lease_time = std::chrono::minutes{1}, const Path& tenant_sockets = {});
+
+  /// The one that runs this tenant's processes.
+  [[nodiscard]] Runner of(const std::string& tenant) const;
+
+  /// If so, its processes can use none of this one's files, and must get none of its variables.
+  [[nodiscard]] bool is_another_user() const { return tenants_ != nullptr; }
+  /// That user's home. Throws Error if the runner does not answer.
+  [[nodiscard]] Path home() const;
 
   /// Returns when the process has ended, whatever it left in the background. Throws Error if the
   /// runner cannot take it on. If the watcher throws, the process is ended first.
@@ -37,8 +46,11 @@ class Runner {
   [[nodiscard]] const Path& program_folder() const { return program_folder_; }
 
  private:
+  class Tenants;
+
   Path program_folder_;
-  std::shared_ptr<RunnerLease> lease_;
+  std::shared_ptr<Tenants> tenants_;
+  std::shared_ptr<RunnerLease> lease_;  ///< With tenants, only in what `of` gives.
 };
 
 }  // namespace tutti

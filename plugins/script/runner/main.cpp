@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 
 #include <fcntl.h>
@@ -17,8 +18,8 @@ namespace tutti::runner {
 namespace {
 
 /// Scripts inherit from this process, so it keeps nothing of its starter's.
-void drop_inheritance() {
-  ::closefrom(STDERR_FILENO + 1);
+void drop_inheritance(int last_kept = STDERR_FILENO) {
+  ::closefrom(last_kept + 1);
   const int null = ::open("/dev/null", O_RDWR);
   if (null < 0) throw system_failure("open /dev/null");
   ::dup2(null, STDIN_FILENO);
@@ -65,15 +66,39 @@ void detach() {
   ::_exit(0);  // the last owner waits for its connection to close, which should be the last thing
 }
 
+/// As a tenant's runner, on the socket that a service manager hands over: see sd_listen_fds(3).
+[[noreturn]] void serve_tenant(const Path& home) {
+  constexpr int listener = STDERR_FILENO + 1;
+  if (std::getenv("LISTEN_FDS") == nullptr || ::fcntl(listener, F_SETFD, FD_CLOEXEC) != 0) {
+    throw invalid("--service needs the socket that tutti-runner@.socket hands over");
+  }
+  ::fcntl(listener, F_SETFL, O_NONBLOCK);
+  for (const char* name : {"LISTEN_FDS", "LISTEN_PID", "LISTEN_FDNAMES", "JOURNAL_STREAM"}) {
+    ::unsetenv(name);
+  }
+  drop_inheritance(listener);
+  raise_open_file_limit();
+  std::optional<Ledger> ledger = Ledger::take(RunnerFolder{home / ".runner"}.file("ledger"));
+  if (!ledger) throw conflict("another runner is at work in " + home.string());
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  Server{FileDescriptor{listener}, std::move(*ledger), home}.run();
+  ::_exit(0);
+}
+
 }  // namespace
 }  // namespace tutti::runner
 
 int main(int argc, char** argv) {
-  if (argc != 2 || argv[1][0] == '-') {
-    std::fputs("usage: tutti-runner FOLDER\nTutti starts this program when it needs it.\n", stderr);
+  const bool is_service = argc == 3 && std::string_view{argv[1]} == "--service";
+  if (!is_service && (argc != 2 || argv[1][0] == '-')) {
+    std::fputs(
+        "usage: tutti-runner [--service] FOLDER\nTutti or systemd starts this program when it is "
+        "needed.\n",
+        stderr);
     return 2;
   }
   try {
+    if (is_service) tutti::runner::serve_tenant(std::filesystem::absolute(argv[2]));
     tutti::runner::serve(argv[1]);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

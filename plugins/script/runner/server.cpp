@@ -1,5 +1,6 @@
 #include "plugins/script/runner/server.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <thread>
@@ -23,10 +24,21 @@ FileDescriptor open_signals() {
   return descriptor;
 }
 
+void add_own_variables(Strings& environment) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view own = *entry;
+    const std::string_view name = own.substr(0, own.find('=') + 1);
+    const auto has_name = [name](const std::string& given) { return given.starts_with(name); };
+    if (std::none_of(environment.begin(), environment.end(), has_name))
+      environment.emplace_back(own);
+  }
+}
+
 }  // namespace
 
-Server::Server(FileDescriptor listener, Ledger ledger)
-    : listener_{std::move(listener)},
+Server::Server(FileDescriptor listener, Ledger ledger, Path home)
+    : home_{std::move(home)},
+      listener_{std::move(listener)},
       signals_{open_signals()},
       jobs_{std::move(ledger), poller_},
       first_owner_due_{Clock::now() + 2s} {
@@ -95,7 +107,7 @@ void Server::receive(int socket) {
 void Server::handle(Connection& connection, Frame frame) {
   if (frame.empty()) return;
   if (frame[0] == "hello") {
-    send(connection, {"hello"});
+    send(connection, {"hello", home_.string()});
   } else if (frame[0] == "renew" && frame.size() > 1) {
     jobs_.renew(frame[1]);
   } else if (frame[0] == "run" && !connection.awaits_job) {
@@ -112,6 +124,7 @@ void Server::submit(Connection& connection, Frame frame) {
     send(connection, {"refused", error.what()});
     return;
   }
+  if (!home_.empty()) add_own_variables(request.spec.environment);
   connection.requests = {};      // it held the whole script
   connection.awaits_job = true;  // which keeps it, and the references below, alive
   connection.job = jobs_.submit(
@@ -153,7 +166,8 @@ void Server::flush(int socket) {
 
 bool Server::has_work() const {
   if (jobs_.any_unfinished()) return true;
-  return !shutting_down_ && (first_owner_due_ || !connections_.empty() || jobs_.any_pipe_open());
+  if (shutting_down_) return false;
+  return !home_.empty() || first_owner_due_ || !connections_.empty() || jobs_.any_pipe_open();
 }
 
 int Server::milliseconds_to_wait() const {

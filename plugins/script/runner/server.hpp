@@ -11,8 +11,10 @@ namespace tutti::runner {
 /// The runner's one loop: it takes requests from its socket, and passes on what their jobs say.
 class Server {
  public:
-  /// Every signal must be blocked.
-  Server(FileDescriptor listener, Ledger ledger);
+  /// Every signal must be blocked. With a `home`, this is a tenant's runner: it gives its scripts
+  /// its own variables, and stays until SIGTERM, as what they started lives only as long as its
+  /// unit.
+  Server(FileDescriptor listener, Ledger ledger, Path home = {});
 
   /// Returns when nobody is connected, nothing runs and no pipe is open; or after SIGTERM, once the
   /// running scripts have been ended.
@@ -38,6 +40,7 @@ class Server {
   [[nodiscard]] bool has_work() const;
   [[nodiscard]] int milliseconds_to_wait() const;
 
+  Path home_;
   Poller poller_;
   FileDescriptor listener_;
   FileDescriptor signals_;
