@@ -8,6 +8,7 @@
 #include "api/api.hpp"
 #include "api/http/conditional.hpp"
 #include "api/http/errors.hpp"
+#include "api/service_manager.hpp"
 #include "api/signals.hpp"
 #include "api/webhooks/courier.hpp"
 #include "core/log.hpp"
@@ -72,16 +73,19 @@ class Subscription {
   Feed feed_;
 };
 
-std::function<void()> reloader(const std::shared_ptr<http::TlsIdentity>& tls) {
-  if (!tls) return nullptr;
-  return [tls] {
-    try {
-      tls->reload();
-      log(LogLevel::info, "the certificate has been reloaded");
-    } catch (const Error& error) {
-      log(LogLevel::error, fmt::format("{}; the old certificate stays", error.what()));
-    }
-  };
+void reload(const ServeOptions& options) {
+  try {
+    if (options.on_hangup) options.on_hangup();
+  } catch (const Error& error) {
+    log(LogLevel::error, fmt::format("the old settings stay: {}", error.what()));
+  }
+  if (!options.server.tls) return;
+  try {
+    options.server.tls->reload();
+    log(LogLevel::info, "the certificate has been reloaded");
+  } catch (const Error& error) {
+    log(LogLevel::error, fmt::format("{}; the old certificate stays", error.what()));
+  }
 }
 
 std::string url_of(const http::ServerOptions& options, std::uint16_t port) {
@@ -105,13 +109,14 @@ void shut_down(Manager& manager, const Signals& signals) {
 }  // namespace
 
 void serve(Manager& manager, const ServeOptions& options) {
+  const ServiceManager systemd;
   Store& store = manager.store;
   const auto file =
       create_first_admin(store.accounts, manager.settings.data_folder, options.admin_password);
   if (file && options.on_password_written) options.on_password_written(*file);
 
   Api api{manager, Api::Access::credentials};
-  const Signals signals{reloader(options.server.tls)};
+  const Signals signals{[&options] { reload(options); }};
   http::Server server{options.server, Site{api, store, options},
                       [&](const http::Request& head) { api.admit(head); }};
   Courier courier{store.part<Webhooks>(), options.webhook_policy};
@@ -121,8 +126,11 @@ void serve(Manager& manager, const ServeOptions& options) {
                                   }};
   const Retention retention{store, options.retention};
   manager.dispatcher.start();
-  if (options.on_listening) options.on_listening(url_of(options.server, server.port()));
+  const std::string url = url_of(options.server, server.port());
+  if (options.on_listening) options.on_listening(url);
+  systemd.ready("Listening on " + url);
   signals.wait();
+  systemd.stopping(manager.settings.shutdown_grace);
   // With the server up, so that clients see how far their executions came.
   shut_down(manager, signals);
 }

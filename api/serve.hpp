@@ -27,10 +27,13 @@ struct ServeOptions {
   std::function<void(const Path& file)> on_password_written;
   /// Told "http://127.0.0.1:8080" once requests are answered.
   std::function<void(const std::string& url)> on_listening;
+  /// Called on SIGHUP. An Error from it is logged.
+  std::function<void()> on_hangup;
 };
 
 /// Serves the REST API, with authentication, until SIGINT or SIGTERM; then shuts the manager down.
-/// SIGHUP reloads the certificate, if there is one. Throws Error if it cannot listen.
+/// SIGHUP reloads the certificate, if there is one. systemd is kept informed. Throws Error if it
+/// cannot listen.
 void serve(Manager& manager, const ServeOptions& options);
 
 }  // namespace tutti::api

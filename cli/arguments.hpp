@@ -81,8 +81,20 @@ struct Arguments {
   std::optional<std::string> description;
   std::optional<double> days;
 
-  // serve
-  std::string listen = "127.0.0.1:8080";
+  // set-instance
+  std::optional<std::string> state;
+  std::vector<std::string> unset;
+
+  // backup, restore
+  bool with_key = false;
+  std::string key_file;
+
+  // serve. What is empty here is looked for in the environment and in the settings file.
+  std::string config;
+  std::string listen;
+  std::string log_level;
+  std::string log_format;
+  std::string runner_sockets;
   std::string tls_cert;
   std::string tls_key;
   bool allow_plain_http = false;

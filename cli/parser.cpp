@@ -24,24 +24,9 @@ Number read_number(const Option& option, const std::string& text) {
   if (error == std::errc{} && stop == end && std::isfinite(number) && number >= option.minimum) {
     return number;
   }
-  throw CLI::ValidationError{fmt::format("{} takes a {} of at least {}, not '{}'", option.names,
-                                         std::integral<Number> ? "whole number" : "number",
-                                         option.minimum, text)};
-}
-
-void store(const Option& option, const std::vector<std::string>& texts) {
-  std::visit(
-      [&]<typename Target>(Target* target) {
-        if constexpr (std::same_as<Target, std::vector<std::string>>) {
-          *target = texts;
-        } else if constexpr (std::same_as<Target, std::optional<int>> ||
-                             std::same_as<Target, std::optional<double>>) {
-          *target = read_number<typename Target::value_type>(option, texts.back());
-        } else if constexpr (!std::same_as<Target, bool>) {
-          *target = texts.back();
-        }
-      },
-      option.target);
+  throw WrongCall{fmt::format("{} takes a {} of at least {}, not '{}'", option.names,
+                              std::integral<Number> ? "whole number" : "number", option.minimum,
+                              text)};
 }
 
 CLI::Option* add(CLI::App& app, const Option& option) {
@@ -119,6 +104,21 @@ std::function<int()> wrong_call(const CLI::App& app, const std::string& problem)
 
 }  // namespace
 
+void store(const Option& option, const std::vector<std::string>& texts) {
+  std::visit(
+      [&]<typename Target>(Target* target) {
+        if constexpr (std::same_as<Target, std::vector<std::string>>) {
+          *target = texts;
+        } else if constexpr (std::same_as<Target, std::optional<int>> ||
+                             std::same_as<Target, std::optional<double>>) {
+          *target = read_number<typename Target::value_type>(option, texts.back());
+        } else if constexpr (!std::same_as<Target, bool>) {
+          *target = texts.back();
+        }
+      },
+      option.target);
+}
+
 std::function<int()> parse_command_line(const Command& program, int argc, const char* const* argv) {
   auto words = std::span{argv, static_cast<std::size_t>(argc)}.subspan(argc > 0 ? 1 : 0);
   const Command* command = &program;
@@ -144,6 +144,8 @@ std::function<int()> parse_command_line(const Command& program, int argc, const 
   } catch (const CLI::CallForVersion& call) {
     return answer(out(), call.what(), exit_success);
   } catch (const CLI::ParseError& error) {
+    problem = error.what();
+  } catch (const WrongCall& error) {
     problem = error.what();
   }
   // A misspelt option explains more than the missing one that follows from it.

@@ -50,6 +50,10 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+/// Gives an option that is no flag its value; a list takes all `texts`, and any other the last.
+/// Throws WrongCall.
+void store(const Option& option, const std::vector<std::string>& texts);
+
 /// Fills the options' targets, and gives what to run. For `--help`, `--version` and a wrong call,
 /// that prints the answer.
 [[nodiscard]] std::function<int()> parse_command_line(const Command& program, int argc,

@@ -2,6 +2,7 @@
 
 #include "cli/commands/administer.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/operate.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -97,17 +98,48 @@ class Table {
         command("maintenance", "Let what runs finish, and start nothing", maintenance,
                 {options({{"STATE", "", &a_.name, "on or off; without it, show which"}, json_}),
                  store_}),
+        command("set-instance", "Correct an instance's state or runtime properties", set_instance,
+                {instance_options(), store_}),
+        command("forget", "Delete a deployment without uninstalling it", forget_deployment,
+                {options({required(deployment_), json_}), store_}),
+        command("backup", "Copy the store to a file, also while a daemon runs", backup,
+                {options({required({"FILE", "", &a_.path, "A new file"}),
+                          {"--with-key", "", &a_.with_key, "Put the secret key in it too"},
+                          json_,
+                          config_,
+                          data_dir_})}),
+        command("restore", "Make a data folder from a backup", restore,
+                {options({required({"FILE", "", &a_.path, "What 'tutti backup' wrote"}),
+                          {"--key", "FILE", &a_.key_file, "The store's secret.key"},
+                          json_,
+                          config_,
+                          data_dir_})}),
         command("rotate-key", "Encrypt the store under a new key", rotate_store_key,
                 {options({json_, data_dir_, database_})}),
         command("migrate-store", "Copy a SQLite store into PostgreSQL", migrate_store,
                 {options({required({"--to", "URL", &a_.database, "An empty database"}), json_,
                           data_dir_})}),
-        command("serve", "Run the daemon", serve,
-                {serve_options(), serve_network(), serve_history(), serve_limits(), serve_imports(),
-                 serve_cluster()})};
+        command("serve", "Run the daemon", serve, before_settings({config_})),
+        command("doctor", "Check what the daemon needs, and say how to mend it", doctor,
+                before_settings({config_, json_})),
+        command("completion", "Print a shell's completion script", print_completion,
+                {options({required({"SHELL", "", &a_.name, "bash or zsh"})})}),
+        command("manual", "Print the manual page, for 'man -l -'", print_manual, {})};
+  }
+
+  [[nodiscard]] std::vector<OptionGroup> settings() const {
+    return {serve_options(), serve_log(),     serve_network(), serve_history(),
+            serve_limits(),  serve_imports(), serve_cluster()};
   }
 
  private:
+  [[nodiscard]] std::vector<OptionGroup> before_settings(const std::vector<Option>& list) const {
+    std::vector<OptionGroup> groups = settings();
+    std::vector<Option>& first = groups.front().options;
+    first.insert(first.begin(), list.begin(), list.end());
+    return groups;
+  }
+
   [[nodiscard]] Command command(std::string name, std::string summary,
                                 int (*action)(const Arguments&),
                                 std::vector<OptionGroup> groups) const {
@@ -148,6 +180,16 @@ class Table {
          {"--skip-heal", "", &a_.skip_heal, "Do not check and heal before updating"},
          {"--ignore-failure", "", &a_.ignore_failure, "Go on when uninstalling an instance fails"},
          {"--force", "", &a_.force, "Update a deployment that others use"}});
+  }
+
+  [[nodiscard]] OptionGroup instance_options() const {
+    return options(
+        {required({"INSTANCE", "", &a_.name, "As 'tutti instances' shows it"}),
+         required(deployment_),
+         {"--state", "STATE", &a_.state, "Such as started or deleted"},
+         {"--set", "VALUES", &a_.parameters, "key=value, JSON, YAML or a file; repeatable"},
+         {"--unset", "KEY", &a_.unset, "A runtime property to remove; repeatable"},
+         json_});
   }
 
   [[nodiscard]] std::vector<Command> blueprints() const {
@@ -234,8 +276,16 @@ class Table {
                      "127.0.0.1:8080 by default; port 0 takes a free one"},
                     data_dir_,
                     plugins_dir_,
-                    shutdown_grace_,
-                    {"-v,--verbose", "", &a_.verbose, "Write debug lines to the log"}});
+                    {"--runner-sockets", "DIR", &a_.runner_sockets,
+                     "Run scripts in the tenants' runners that listen there"},
+                    shutdown_grace_});
+  }
+
+  [[nodiscard]] OptionGroup serve_log() const {
+    return {"Log",
+            {{"--log-level", "LEVEL", &a_.log_level, "debug, info (the default), warning or error"},
+             {"--log-format", "FORMAT", &a_.log_format, "text, json or, as under systemd, journal"},
+             {"-v,--verbose", "", &a_.verbose, "The level debug, whatever --log-level says"}}};
   }
 
   [[nodiscard]] OptionGroup serve_network() const {
@@ -295,6 +345,7 @@ class Table {
   Option deployment_{"-d,--deployment", "NAME", &a_.deployment, "The deployment"};
   Option execution_{"-e,--execution", "ID", &a_.execution, "One of the deployment's executions"};
 
+  Option config_{"--config", "FILE", &a_.config, "The daemon's settings (TUTTI_CONFIG)"};
   Option database_{"--database", "URL", &a_.database,
                    "postgresql://USER@HOST/NAME, in place of SQLite"};
 
@@ -354,6 +405,10 @@ class Table {
 };
 
 }  // namespace
+
+std::vector<OptionGroup> daemon_settings(Arguments& arguments) {
+  return Table{arguments}.settings();
+}
 
 Command program(Arguments& arguments) {
   return {.name = "tutti",

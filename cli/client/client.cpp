@@ -146,8 +146,8 @@ Value Client::post(const std::string& path, const Value& body) {
   return read_body(send("POST", path, {}, to_json(body)));
 }
 
-Value Client::patch(const std::string& path, const Value& body) {
-  return read_body(send("PATCH", path, {}, to_json(body)));
+Value Client::patch(const std::string& path, const Value& body, const Query& query) {
+  return read_body(send("PATCH", path, query, to_json(body)));
 }
 
 void Client::remove(const std::string& path, const Query& query, const Value& body) {

@@ -46,7 +46,7 @@ class Client {
   [[nodiscard]] List list(const std::string& path, Query query = {});
   Value put(const std::string& path, const Value& body);
   Value post(const std::string& path, const Value& body);
-  Value patch(const std::string& path, const Value& body);
+  Value patch(const std::string& path, const Value& body, const Query& query = {});
   void remove(const std::string& path, const Query& query = {}, const Value& body = {});
 
   Value upload(const std::string& path, const Query& query, std::string bytes);

@@ -6,11 +6,13 @@
 
 #include "api/dashboard.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/serve.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/executors.hpp"
 #include "cli/local/setup.hpp"
 #include "cli/parser.hpp"
-#include "cli/terminal/output.hpp"
+#include "cli/settings/logging.hpp"
+#include "cli/settings/settings.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
 
@@ -32,19 +34,12 @@ std::optional<std::pair<std::string, Number>> name_and_number(std::string_view t
 }
 
 http::ServerOptions server_options(const Arguments& arguments) {
-  const auto address = name_and_number<std::uint16_t>(arguments.listen, ':');
-  if (!address) {
-    throw WrongCall{fmt::format("--listen takes HOST:PORT, such as 127.0.0.1:8080, not '{}'",
-                                arguments.listen)};
-  }
-  http::ServerOptions options{.host = address->first,
-                              .port = address->second,
+  const ListenAddress address = listen_address(arguments);
+  http::ServerOptions options{.host = address.host,
+                              .port = address.port,
                               .allow_plain_http = arguments.allow_plain_http,
                               .cors = http::Cors{arguments.cors_origins},
                               .spool_folder = data_folder(arguments)};
-  if (options.host.starts_with('[') && options.host.ends_with(']')) {
-    options.host = options.host.substr(1, options.host.size() - 2);
-  }
   if (arguments.tls_cert.empty() != arguments.tls_key.empty()) {
     throw WrongCall{"--tls-cert and --tls-key go together"};
   }
@@ -71,9 +66,9 @@ api::ServeOptions serve_options(const Arguments& arguments) {
     options.admin_password = std::move(password);
   }
   options.on_password_written = [](const Path& file) {
-    out().print("The password of the user 'admin' is in " + file.string());
+    announce("The password of the user 'admin' is in " + file.string());
   };
-  options.on_listening = [](const std::string& url) { out().print("Listening on " + url); };
+  options.on_listening = [](const std::string& url) { announce("Listening on " + url); };
   return options;
 }
 
@@ -96,16 +91,56 @@ OrderedMap<int> executor_limits(const Strings& texts, const Registry& registry) 
   return limits;
 }
 
+/// Throws for a value that is wrong whatever the settings after it may be.
+void check_values(const Arguments& arguments) {
+  Arguments plain = arguments;
+  plain.tls_cert = plain.tls_key = "";
+  plain.data_dir = "/";  // Nothing is opened, and the default needs a home.
+  static_cast<void>(serve_options(plain));
+  for (const std::string& file : {arguments.tls_cert, arguments.tls_key}) {
+    if (!file.empty()) static_cast<void>(read_file(file));
+  }
+  static_cast<void>(log_settings(arguments));
+  const ManagerSettings settings = manager_settings(plain, ManagerSettings::Role::daemon);
+  static_cast<void>(AddressPolicy{arguments.allowed_import_networks});
+  if (arguments.plugins_dir.empty() && arguments.executor_concurrency.empty()) return;
+  executor_limits(arguments.executor_concurrency, load_registry(arguments, settings));
+}
+
 }  // namespace
 
-int serve(const Arguments& arguments) {
-  const api::ServeOptions options = serve_options(arguments);
+ListenAddress listen_address(const Arguments& arguments) {
+  if (arguments.listen.empty()) return {"127.0.0.1", 8080};
+  const auto address = name_and_number<std::uint16_t>(arguments.listen, ':');
+  if (!address) {
+    throw WrongCall{fmt::format("--listen takes HOST:PORT, such as 127.0.0.1:8080, not '{}'",
+                                arguments.listen)};
+  }
+  const auto& [host, port] = *address;
+  const bool has_brackets = host.starts_with('[') && host.ends_with(']');
+  return {has_brackets ? host.substr(1, host.size() - 2) : host, port};
+}
+
+Arguments daemon_arguments(const Arguments& flags) {
+  Arguments arguments = with_settings(flags, check_values);
+  static_cast<void>(server_options(arguments));
+  return arguments;
+}
+
+int serve(const Arguments& flags) {
+  const Arguments arguments = daemon_arguments(flags);
+  apply(log_settings(arguments));
+  api::ServeOptions options = serve_options(arguments);
+  options.on_hangup = [&flags] {
+    apply(log_settings(with_settings(
+        flags, [](const Arguments& read) { static_cast<void>(log_settings(read)); })));
+    log(LogLevel::info, "the log's settings have been reloaded");
+  };
   ManagerSettings settings = manager_settings(arguments, ManagerSettings::Role::daemon);
   Registry registry = load_registry(arguments, settings);
   settings.executor_concurrency = executor_limits(arguments.executor_concurrency, registry);
   settings.execution_concurrency =
       arguments.execution_concurrency.value_or(settings.execution_concurrency);
-  set_log_level(arguments.verbose ? LogLevel::debug : LogLevel::info);
   Manager manager{std::move(settings), std::move(registry)};
   api::serve(manager, options);
   return exit_success;

@@ -31,6 +31,7 @@ cloud::Settings cloud_settings(const Arguments& arguments, const ManagerSettings
 Registry load_registry(const Arguments& arguments, const ManagerSettings& settings) {
   Registry registry;
   ScriptSettings scripts{.data_folder = settings.data_folder,
+                         .runner_sockets = arguments.runner_sockets,
                          .fetch_policy = fetch_options(settings.imports).policy};
   // A frozen manager's scripts must be gone before another manager repeats them.
   if (!settings.database.empty()) scripts.lease = settings.lease * 3 / 5;

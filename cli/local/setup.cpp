@@ -57,6 +57,8 @@ Path default_data_folder() {
 
 Path data_folder(const Arguments& arguments) {
   if (!arguments.data_dir.empty()) return std::filesystem::absolute(arguments.data_dir);
+  if (const Path named = environment("TUTTI_DATA_DIR"); !named.empty())
+    return std::filesystem::absolute(named);
   if (Path folder = default_data_folder(); !folder.empty()) return folder;
   throw invalid("neither XDG_STATE_HOME nor HOME is set: name a data folder with --data-dir");
 }

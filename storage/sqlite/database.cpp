@@ -23,7 +23,7 @@ class Database final : public sql::Database, private sql::Writer {
     writer_.run_script(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8388608");
-    migrate(writer_);
+    migrate(writer_, file);
     writer_.fold_log_on_close();
   }
 

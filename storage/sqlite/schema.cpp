@@ -1,7 +1,11 @@
 #include "storage/sqlite/schema.hpp"
 
+#include <fcntl.h>
+
 #include <fmt/format.h>
 
+#include "core/file_descriptor.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "storage/sql/migrations.hpp"
 
@@ -14,11 +18,33 @@ constexpr std::int64_t application_id = 0x54757474;  // "Tutt"
 /// first query that meets it.
 constexpr std::uintmax_t largest_fully_checked = 32 << 20;
 
+void flush(const Path& path) {
+  const FileDescriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (!file || ::fsync(file.get()) != 0) throw system_failure("write " + path.string());
+}
+
+}  // namespace
+
 std::size_t schema_version(Connection& connection) {
   return static_cast<std::size_t>(connection.integer("PRAGMA user_version").value_or(0));
 }
 
-}  // namespace
+void copy_database(Connection& connection, const Path& target,
+                   const std::function<void(Connection&)>& finish) {
+  const Path folder = std::filesystem::absolute(target).parent_path();
+  const TemporaryFolder drafts{folder};
+  const Path draft = drafts.path() / "copy";
+  write_file(draft, "", 0600);
+  connection.execute("VACUUM INTO ?", {draft.native()});
+  if (finish) {
+    Connection copy{draft};
+    finish(copy);
+  }
+  flush(draft);
+  if (::rename(draft.c_str(), target.c_str()) != 0)
+    throw system_failure("write " + target.string());
+  flush(folder);
+}
 
 void check_database(Connection& connection, const Path& file) {
   const bool empty = connection.integer("SELECT count(*) FROM sqlite_schema") == 0;
@@ -31,9 +57,18 @@ void check_database(Connection& connection, const Path& file) {
   if (verdict != "ok") throw damaged(file, split(verdict, "\n").back());
 }
 
-void migrate(Connection& connection) {
+void migrate(Connection& connection, const Path& file) {
   const std::size_t latest = sql::latest_schema_version();
-  if (schema_version(connection) == latest) return;
+  const std::size_t found = schema_version(connection);
+  if (found == latest) return;
+  if (found > 0) {
+    const Path backup = file.parent_path() / "backups" / fmt::format("schema-{}.db", found);
+    make_private_folder(backup.parent_path());
+    copy_database(connection, backup);
+    log(LogLevel::warning,
+        fmt::format("migrating the store from schema {} to {}; {} holds it as it was", found,
+                    latest, backup.string()));
+  }
   connection.execute("BEGIN IMMEDIATE");
   for (std::size_t applied = schema_version(connection); applied < latest; ++applied) {
     connection.run_script(sql::migration_from(applied, "sqlite"));

@@ -9,6 +9,14 @@ namespace tutti::sqlite {
 void check_database(Connection& connection, const Path& file);
 
 /// Applies the migrations that the database lacks: all of them, or none.
-void migrate(Connection& connection);
+/// A database that holds anything is first copied to backups/schema-VERSION.db beside `file`.
+void migrate(Connection& connection, const Path& file);
+
+[[nodiscard]] std::size_t schema_version(Connection& connection);
+
+/// Writes one snapshot of the database to `target`, for its owner alone, in place of what is there.
+/// `finish` may add to the copy, which gets its name only once it is whole and on disk.
+void copy_database(Connection& connection, const Path& target,
+                   const std::function<void(Connection&)>& finish = {});
 
 }  // namespace tutti::sqlite

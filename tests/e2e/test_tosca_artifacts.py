@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from support.sshd import PASSWORD, USER
+from support.tenant_runner import start_tenant_runner
 
 AWKWARD = "it's \"$(odd)\" 100%n {{ 1 + 1 }}\nsecond line é"
 
@@ -123,6 +124,18 @@ def test_a_playbook_logs_in_by_password_and_deploys_an_artifact(tutti, install, 
     done = install("job.yaml", machine(sshd, token=PASSWORD), artifact=f", deploy_path: '{path}'")
     assert path.read_text() == "data"
     assert PASSWORD not in done.stdout + done.stderr + tutti("events", "-d", "t").stdout
+
+
+@pytest.mark.parametrize("key_as", ["text", "path"])
+def test_a_tenants_runner_gets_a_playbooks_key_only_as_text(tutti, install, serve, sshd, key_as):
+    start_tenant_runner(tutti)
+    tutti.env |= serve("--runner-sockets", tutti.folder).client_env
+    key = sshd.key.read_text() if key_as == "text" else str(sshd.key)
+    done = install("job.yaml", machine(sshd, token=key, token_type="private_key"), status=None)
+    if key_as == "text":
+        assert done.status == 0 and tutti.json("outputs", "-d", "t")["who"] == USER
+    else:
+        assert done.status == 1 and "is given no key file" in done.stdout + done.stderr
 
 
 def test_a_script_deploys_an_artifact_that_has_its_checksum(install, tmp_path):

@@ -11,6 +11,7 @@
 #include "storage/scheduler_role.hpp"
 #include "workflows/scheduler/membership.hpp"
 #include "workflows/scheduler/perform.hpp"
+#include "workflows/scheduler/pulse.hpp"
 #include "workflows/scheduler/scheduler.hpp"
 #include "workflows/scheduler/worker_pool.hpp"
 
@@ -65,11 +66,13 @@ class SchedulerService::Loop {
     while (true) {
       // Before the commit that starts an attempt: a later tenure says nothing of that execution.
       if (membership_) tenure_ = membership_->tenure();
+      scheduler_pulse.work();
       const Time now = current_time();
       const std::optional<Time> next = scheduler_.step(now);
       if (next != now && scheduler_.has_wound_down(now)) break;
       for (const Message& message : receive(next)) message(scheduler_, current_time());
     }
+    scheduler_pulse.rest();
     const std::scoped_lock lock{mutex_};
     running_ = false;
     stopped_.notify_all();
@@ -78,11 +81,13 @@ class SchedulerService::Loop {
   std::vector<Message> receive(std::optional<Time> deadline) {
     std::unique_lock lock{mutex_};
     const auto has_mail = [&] { return !inbox_.empty(); };
+    scheduler_pulse.rest();
     if (deadline) {
       posted_.wait_until(lock, *deadline, has_mail);
     } else {
       posted_.wait(lock, has_mail);
     }
+    scheduler_pulse.work();
     return std::exchange(inbox_, {});
   }
 

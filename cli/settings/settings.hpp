@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/arguments.hpp"
+
+namespace tutti::cli {
+
+/// Throws Error or WrongCall for a value that is no good.
+using SettingsCheck = std::function<void(const Arguments&)>;
+
+/// `flags`, with each setting of the daemon that they leave out taken from the environment, or else
+/// from the settings file. `--tls-cert` is TUTTI_TLS_CERT in the one and `tls-cert` in the other.
+///
+/// `check` is called after each value, so that what it throws can be laid at that value's line or
+/// variable. A value that another overrides is checked too.
+[[nodiscard]] Arguments with_settings(const Arguments& flags, const SettingsCheck& check);
+
+}  // namespace tutti::cli
