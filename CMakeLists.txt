@@ -5,7 +5,7 @@ include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-tutti_add_folders(core engine storage plugins workflows api cli)
+tutti_add_folders(core engine storage plugins workflows api cli deploy)
 
 option(TUTTI_TESTS "Build the tests" ON)
 if(TUTTI_TESTS)
