@@ -17,6 +17,11 @@ class SharedLibrary {
 
   [[nodiscard]] void* symbol(const char* name) const { return found(::dlsym(handle_, name)); }
 
+  template <typename Function>
+  void bind(Function& function, const char* name) const {
+    function = reinterpret_cast<Function>(symbol(name));
+  }
+
  private:
   static void* found(void* address) {
     if (address == nullptr) throw unavailable(std::string{"cannot load "} + ::dlerror());

@@ -4,13 +4,12 @@
 #include <memory>
 #include <mutex>
 
-#include <dlfcn.h>
-
 #include <fmt/format.h>
 #include <libical/ical.h>
 #include <re2/re2.h>
 
 #include "core/error.hpp"
+#include "core/shared_library.hpp"
 #include "core/text.hpp"
 #include "core/value.hpp"
 
@@ -34,21 +33,14 @@ struct Libical {
 };
 
 Libical load() {
-  const auto loaded = [](void* address) {
-    if (address == nullptr) throw unavailable(fmt::format("cannot load libical: {}", ::dlerror()));
-    return address;
-  };
-  void* const library = loaded(::dlopen("libical.so.3", RTLD_LAZY | RTLD_LOCAL));
-  const auto bind = [&]<typename Function>(Function& function, const char* name) {
-    function = reinterpret_cast<Function>(loaded(::dlsym(library, name)));
-  };
+  const SharedLibrary library{"libical.so.3"};
   Libical ical{};
-  bind(ical.parse, "icalrecurrencetype_from_string");
-  bind(ical.iterate, "icalrecur_iterator_new");
-  bind(ical.next, "icalrecur_iterator_next");
-  bind(ical.free, "icalrecur_iterator_free");
-  bind(ical.find_zone, "icaltimezone_get_builtin_timezone");
-  bind(ical.offset, "icaltimezone_get_utc_offset");
+  library.bind(ical.parse, "icalrecurrencetype_from_string");
+  library.bind(ical.iterate, "icalrecur_iterator_new");
+  library.bind(ical.next, "icalrecur_iterator_next");
+  library.bind(ical.free, "icalrecur_iterator_free");
+  library.bind(ical.find_zone, "icaltimezone_get_builtin_timezone");
+  library.bind(ical.offset, "icaltimezone_get_utc_offset");
   return ical;
 }
 
