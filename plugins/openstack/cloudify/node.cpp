@@ -6,18 +6,17 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "plugins/common/cloud/options.hpp"
 #include "plugins/openstack/resources/rules.hpp"
 
 namespace tutti::openstack {
 namespace {
 
 double number_input(const cloud::Attempt& attempt, const char* name, double otherwise) {
-  const Value& given = attempt.input(name);
-  if (given.is_null()) return otherwise;
-  if (!given.is_number() || given.as_number() < 0) {
-    cloud::refuse(fmt::format("input '{}' must be a number from 0 up, not {}", name, text(given)));
-  }
-  return given.as_number();
+  const cloud::Options inputs{attempt.context.inputs()};
+  const double number = inputs.number(name).value_or(otherwise);
+  if (number < 0) inputs.refuse(name, "must not be negative");
+  return number;
 }
 
 InstanceContext& end_of_link(InstanceContext* end) {
