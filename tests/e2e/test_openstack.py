@@ -93,7 +93,8 @@ def test_each_source_of_configuration_overrides_the_one_before(cloud, install, t
     assert last_login(cloud) == ("env", "secure", {"id": "42"})
     assert last_create(cloud) == "/South/internal/network/v2.0/networks"
 
-    (tmp_path / "openstack_config.json").write_text('{"username": "file", "password": ""}')
+    as_notepad_saves_it = '{\r\n\t"username": "file", "password": ""\r\n}'.encode("utf-8-sig")
+    (tmp_path / "openstack_config.json").write_bytes(as_notepad_saves_it)
     install(env=env)
     assert last_login(cloud) == ("file", "secure", {"id": "42"})
 
@@ -150,7 +151,7 @@ def test_what_is_missing_or_malformed_is_named(cloud, install, tmp_path):
     assert "/wrong/v3/auth/tokens answered 404" in install(login(cloud, "/wrong"), status=1)
     (tmp_path / "clouds.yaml").write_text('clouds: {a: {auth: {password: "hush}}}')
     said = install({"cloud": "a"}, status=1)
-    assert "clouds.yaml: it is not valid YAML" in said and "hush" not in said
+    assert "clouds.yaml: it is neither valid YAML" in said and "hush" not in said
     (tmp_path / "openstack_config.json").write_text("{")
     assert "cannot use ~/openstack_config.json" in install(login(cloud), status=1)
 

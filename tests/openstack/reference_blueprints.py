@@ -4,6 +4,8 @@ import contextlib
 import json
 import os
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -40,9 +42,11 @@ def existing(cloud, site, tutti):
             return made.get("id")
 
         found = {"public": neutron.get("/networks", name=site["external_network"])[0]["id"]}
-        for name, cidr in (("routed", "10.20.0.0/24"), ("plain", "10.21.0.0/24")):
+        for name, stem in (("routed", "10.20.0"), ("plain", "10.21.0")):
             found[name] = make(neutron, "/networks", network={"name": name})
-            subnet = {"network_id": found[name], "cidr": cidr, "ip_version": 4}
+            subnet = {"network_id": found[name], "cidr": f"{stem}.0/24", "ip_version": 4}
+            # The addresses that blueprints ask for lie below it.
+            subnet["allocation_pools"] = [{"start": f"{stem}.100", "end": f"{stem}.200"}]
             found[f"{name}_subnet"] = make(neutron, "/subnets", subnet=subnet)
         gateway = {"external_gateway_info": {"network_id": found["public"]}}
         router = f"/routers/{make(neutron, '/routers', router=gateway)}"
@@ -113,18 +117,60 @@ def values_for(name, login, cloud, site, existing):
 
 
 def check_against_the_cloud(stack, cloud):
-    """Every resource that an instance names exists, and each server is as the instance says."""
+    """What instances name exists, and is joined as they say. Gives the ids of what they made."""
     known = {item[1] for item in cloud.inventory()}
+    made = set()
     for instance in stack.daemon.items("/node-instances", deployment_id=stack.name):
         facts = instance["runtime_properties"]
+        kind, name = facts.get("external_type"), facts.get("external_id")
         assert instance["state"] == "started"
-        if facts.get("external_type") not in (None, "user", "project", "flavor", "aggregate"):
-            assert facts["external_id"] in known, instance["id"]
-        if facts.get("external_type") == "server":
-            server = cloud.server(facts["external_id"])
+        if kind not in (None, "user", "project", "flavor", "aggregate"):
+            assert name in known, instance["id"]
+        if kind == "server":
+            server = cloud.server(name)
             assert server["status"] == "ACTIVE" and facts["ip"] in str(server["addresses"])
-        if facts.get("external_type") == "floatingip":
-            assert cloud.neutron.get(f"/floatingips/{facts['external_id']}")["port_id"]
+        if kind == "floatingip":
+            assert cloud.neutron.get(f"/floatingips/{name}")["port_id"]
+        if kind and "external_resource" not in facts:
+            made.add(name)
+    return made
+
+
+@pytest.fixture(scope="module")
+def runs(request, tutti, daemon, guests, login, cloud, site, existing):
+    """A future for each chosen blueprint. Each mostly waits, so several run at once."""
+    values = values_for("openstack-hello-world", login, cloud, site, existing)
+    for key in ("keystone_username", "keystone_password", "keystone_tenant_name", "keystone_url"):
+        daemon.put(f"/secrets/{key}", {"value": values[key]})
+    example_key = threading.Lock()
+
+    def run(name):
+        user = login if name in NEEDS_ADMIN else cloud
+        values = values_for(name, login, cloud, site, existing)
+        declared = tutti.json("plan", MAIN_FILES[name], "--offline")["inputs"]
+        inputs = {key: values[key] for key in declared if key in values}
+        with contextlib.ExitStack() as held:
+            if "example-key" in MAIN_FILES[name].read_text():
+                held.enter_context(example_key)
+            if name == "openstack-external-admin-resources":
+                held.enter_context(administered(user))
+            with Stack.deployed(daemon, MAIN_FILES[name], inputs) as stack:
+                stack.run("install")
+                made = check_against_the_cloud(stack, user)
+                if name == "openstack-nodecellar-dsl14":
+                    hosts = {call["node"]: call["host_ip"] for call in guests.calls}
+                    assert hosts["mongod"] == stack["mongod_host"]["ip"]
+                    assert hosts["nodecellar"] == stack["nodejs_host"]["ip"]
+                if name == "openstack-router":
+                    router = cloud.neutron.get(f"/routers/{stack.id('external_router_add_route')}")
+                    assert [route["nexthop"] for route in router["routes"]] == ["192.168.123.123"]
+            assert not made & {item[1] for item in user.inventory()}
+
+    tests = " ".join(item.name for item in request.session.items)
+    chosen = [name for name in MAIN_FILES if f"[{name}]" in tests]
+    allowed = [name for name in chosen if login.is_admin or name not in NEEDS_ADMIN]
+    with ThreadPoolExecutor(4) as pool:
+        yield {name: pool.submit(run, name) for name in reversed(allowed)}
 
 
 def test_there_are_eleven():
@@ -132,24 +178,7 @@ def test_there_are_eleven():
 
 
 @pytest.mark.parametrize("name", MAIN_FILES)
-def test_it_installs_and_uninstalls(name, request, tutti, daemon, guests, cloud, site, existing):
-    login = request.getfixturevalue("admin") if name in NEEDS_ADMIN else cloud
-    values = values_for(name, login, cloud, site, existing)
-    for key in ("keystone_username", "keystone_password", "keystone_tenant_name", "keystone_url"):
-        daemon.put(f"/secrets/{key}", {"value": values[key], "update_if_exists": True})
-    declared = tutti.json("plan", MAIN_FILES[name], "--offline")["inputs"]
-    inputs = {key: values[key] for key in declared if key in values}
-
-    with administered(login) if name == NEEDS_ADMIN[0] else contextlib.nullcontext():
-        before = login.inventory()
-        with Stack.deployed(daemon, MAIN_FILES[name], inputs) as stack:
-            stack.run("install")
-            check_against_the_cloud(stack, login)
-            if name == "openstack-nodecellar-dsl14":
-                hosts = {call["node"]: call["host_ip"] for call in guests.calls}
-                assert hosts["mongod"] == stack["mongod_host"]["ip"]
-                assert hosts["nodecellar"] == stack["nodejs_host"]["ip"]
-            if name == "openstack-router":
-                router = cloud.neutron.get(f"/routers/{stack.id('external_router_add_route')}")
-                assert [route["nexthop"] for route in router["routes"]] == ["192.168.123.123"]
-        assert login.inventory() == before
+def test_it_installs_and_uninstalls(name, runs):
+    if name not in runs:
+        pytest.skip("it takes an administrator")
+    runs[name].result()

@@ -1,14 +1,17 @@
 """Deployments under test, and a record of the implementations that have succeeded in them."""
 
 import contextlib
-import json
 import re
 import uuid
 from pathlib import Path
 
+from support.clouds import LEND, blueprint_text, with_inputs
 from support.daemon import Daemon
+from support.rest import ENDED
+from support.waiting import wait_for
 
 BLUEPRINTS = Path(__file__).parent / "blueprints"
+LONGEST_RUN = 600  # Seconds. A real cloud is slower than a lab.
 
 executed = set()
 
@@ -20,7 +23,18 @@ def unique(name):
 def start_daemon(tutti, cloud, *options):
     """It lends its home folder, for key files. It stays on loopback if the cloud is there."""
     reach = ["--offline", "--allow-imports-from", "127.0.0.1"] if cloud.is_on_loopback else []
-    return Daemon(tutti, "--lend-credentials-to", "default_tenant", *reach, *options).start()
+    return Daemon(tutti, *LEND, *reach, *options).start()
+
+
+def behind(proxy, cloud):
+    """The openstack_config that leads through the proxy."""
+    return cloud.config | {"auth_url": proxy.url_of(cloud.config["auth_url"])}
+
+
+def accepted(proxy, collection):
+    """How many creates OpenStack has accepted, whatever became of its replies."""
+    exchanges = proxy.seen("POST", f"/{collection}$")
+    return sum(exchange.status is not None and exchange.status < 300 for exchange in exchanges)
 
 
 def node(kind, *links, inputs=None, **properties):
@@ -37,9 +51,7 @@ def node(kind, *links, inputs=None, **properties):
             for link in links
         ],
     }
-    if inputs:
-        template["interfaces"] = {"cloudify.interfaces.lifecycle": {"create": {"inputs": inputs}}}
-    return template
+    return with_inputs(template, create=inputs)
 
 
 def adopted(kind, name, *links, **properties):
@@ -48,13 +60,7 @@ def adopted(kind, name, *links, **properties):
 
 def write_blueprint(folder, nodes):
     folder.mkdir(parents=True, exist_ok=True)
-    blueprint = {
-        "tosca_definitions_version": "cloudify_dsl_1_5",
-        "imports": ["cloudify/types/types.yaml", "plugin:cloudify-openstack-plugin"],
-        "inputs": {"config": {}},
-        "node_templates": nodes,
-    }
-    (folder / "blueprint.yaml").write_text(json.dumps(blueprint, indent=1))
+    (folder / "blueprint.yaml").write_text(blueprint_text("openstack", nodes))
     return folder / "blueprint.yaml"
 
 
@@ -93,7 +99,10 @@ class Stack:
 
     def run(self, workflow, status="terminated", **parameters):
         """The execution's error, if it has one."""
-        execution = self.daemon.run(self.name, workflow, status, parameters=parameters)
+        execution = self.daemon.execute(self.name, workflow, parameters=parameters)
+        path = f"/executions/{execution['id']}"
+        wait_for(lambda: self.daemon.get(path, _wait=1)["status"] in ENDED, workflow, LONGEST_RUN)
+        execution = self.daemon.finished(execution, status)
         for event in self.events(execution_id=execution["id"]):
             if found := re.match(r"Task succeeded '([^']+)'", event["message"]):
                 executed.add(found[1])

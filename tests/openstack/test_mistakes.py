@@ -27,6 +27,19 @@ def test_a_wrong_password_is_named_but_not_shown(cloud, deploy):
     assert "not-the-password" not in str(stack.events())
 
 
+def test_an_application_credential_and_an_address_of_keystone_v2_work(cloud, deploy):
+    path = f"/users/{cloud.user_id}/application_credentials"
+    made = cloud.keystone.post(path, application_credential={"name": unique("credential")})
+    config = {key: value for key, value in cloud.config.items() if key in ("region", "ca_cert")}
+    config["auth_url"] = cloud.keystone.url.replace("/v3", "/v2.0")
+    config |= {f"application_credential_{key}": made[key] for key in ("id", "secret")}
+    stack = deploy(config, net=node("Network"))
+    stack.run("install")
+    assert cloud.neutron.get(f"/networks/{stack.id('net')}")["project_id"] == cloud.project_id
+    stack.run("uninstall")
+    cloud.keystone.delete(f"{path}/{made['id']}")
+
+
 def test_each_service_is_quoted_with_its_request_id(site, deploy):
     stack = deploy(
         net=node("Network", network={"colour": "red"}),

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "plugins/openstack/client/fields.hpp"
@@ -41,16 +39,22 @@ Map from_environment(const cloud::Host& host) {
   return config;
 }
 
-Map from_json_file(const cloud::Host& host) {
-  std::string path = host.variable("OPENSTACK_CONFIG_PATH");
-  if (path.empty()) path = "~/openstack_config.json";
-  const std::optional<std::string> content = host.optional_file(path);
-  if (!content) return {};
+/// Of a YAML or JSON file; nothing if it is not there.
+std::optional<Value> content_of(cloud::Attempt& attempt, const std::string& path) {
+  const std::optional<std::string> bytes = attempt.host.optional_file(path);
+  if (!bytes) return std::nullopt;
   try {
-    return map_of(parse_json(*content), "it");
-  } catch (const Error& error) {
-    cloud::refuse(fmt::format("cannot use {}: {}", path, error.what()));
+    return attempt.settings.read_yaml(*bytes, path);
+  } catch (const std::exception&) {
+    // The parser's message would quote a line, which may be the password's.
+    cloud::refuse(fmt::format("cannot use {}: it is neither valid YAML nor JSON", path));
   }
+}
+
+Map from_json_file(cloud::Attempt& attempt) {
+  std::string path = attempt.host.variable("OPENSTACK_CONFIG_PATH");
+  if (path.empty()) path = "~/openstack_config.json";
+  return map_of(content_of(attempt, path).value_or(Value{}), path);
 }
 
 /// The clouds in the first such file, sought where OpenStack's own tools seek it.
@@ -64,16 +68,9 @@ Map clouds_in(cloud::Attempt& attempt, const std::string& stem, const char* vari
     }
   }
   for (const std::string& path : paths) {
-    const std::optional<std::string> content = attempt.host.optional_file(path);
-    if (!content) continue;
-    Value document;
-    try {
-      document = attempt.settings.read_yaml(*content, path);
-    } catch (const std::exception&) {
-      // The parser's message would quote a line, which may be the password's.
-      cloud::refuse(fmt::format("cannot use {}: it is not valid YAML", path));
+    if (const std::optional<Value> content = content_of(attempt, path)) {
+      return map_of((*content)["clouds"], "'clouds' in " + path);
     }
-    return map_of(document["clouds"], "'clouds' in " + path);
   }
   return {};
 }
@@ -110,7 +107,7 @@ Map layered(Map base, const Map& top) {
 }
 
 Map complete_config(cloud::Attempt& attempt, const Map& given) {
-  const std::array layers{from_environment(attempt.host), from_json_file(attempt.host), given};
+  const std::array layers{from_environment(attempt.host), from_json_file(attempt), given};
   std::size_t first = layers.size() - 1;
   while (first > 0 && !layers[first].get("cloud").truthy()) --first;
   const std::string name = text(layers[first].get("cloud"));

@@ -141,10 +141,10 @@ class Keystone {
     subject_token_ = raw.headers.get("x-subject-token");
     Reply reply{call, raw};
     if (reply.status == 401) {
-      cloud::refuse(fmt::format(
-          "the login of '{}' was refused: {}",
-          given("application_credential_id application_credential_name user_id username"),
-          reply.complaint));
+      const std::string who = given(given("application_credential_secret").empty()
+                                        ? "user_id username"
+                                        : "application_credential_id application_credential_name");
+      cloud::refuse(fmt::format("the login of '{}' was refused: {}", who, reply.complaint));
     }
     reply.require(404);
     if (reply.ok()) return reply;
