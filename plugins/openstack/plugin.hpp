@@ -6,6 +6,6 @@
 namespace tutti {
 
 /// The types and operations of Cloudify's OpenStack plugin, generation 2.
-[[nodiscard]] Plugin openstack_plugin(const cloud::Settings& settings = {});
+[[nodiscard]] Plugin openstack_plugin(const cloud::Settings& settings);
 
 }  // namespace tutti

@@ -50,7 +50,7 @@ Value ServerControl::act_once(const std::string& action, const Map& arguments) c
   const auto latest =
       std::ranges::find_if(actions, [&](const Value& entry) { return entry["action"] == action; });
   const Value request = latest == actions.end() ? Value{} : (*latest)["request_id"];
-  const auto now = [&] { return request; };
+  const auto now = [&] { return Value{request}; };
   if (servers_.client.attempt().once("before " + action, now) == request) act(action, arguments);
   // Nova leaves a server running when its reboot or rebuild fails early.
   if (latest != actions.end() && (*latest)["message"].truthy()) {
