@@ -6,7 +6,6 @@ the rest. With any other login, the tests run in its project and skip what it ma
 
 import contextlib
 import os
-import random
 import secrets
 
 import pytest
@@ -14,7 +13,6 @@ import pytest
 pytest.register_assert_rewrite("support", "cloud", "stacks", "wiring")
 
 from cloud import Cloud  # noqa: E402
-from fakes.faulty_proxy import FaultyProxy  # noqa: E402
 from stacks import Stack, start_daemon, unique, write_blueprint  # noqa: E402
 from support.program import Tutti  # noqa: E402
 
@@ -93,16 +91,6 @@ def tutti(tmp_path_factory):
 def daemon(tutti, cloud):
     """It does not retry, so a test passes only if every operation succeeds at once or waits."""
     return start_daemon(tutti, cloud, "--task-retries", 0)
-
-
-@pytest.fixture
-def proxy(cloud):
-    if not cloud.is_on_loopback:
-        pytest.skip("faults are for a cloud on loopback")
-    seed = int(os.environ.get("SEED", random.randrange(10**6)))
-    print(f"SEED={seed}")
-    with FaultyProxy(cloud.urls, seed=seed) as proxy:
-        yield proxy
 
 
 @pytest.fixture

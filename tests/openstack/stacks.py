@@ -26,17 +26,6 @@ def start_daemon(tutti, cloud, *options):
     return Daemon(tutti, *LEND, *reach, *options).start()
 
 
-def behind(proxy, cloud):
-    """The openstack_config that leads through the proxy."""
-    return cloud.config | {"auth_url": proxy.url_of(cloud.config["auth_url"])}
-
-
-def accepted(proxy, collection):
-    """How many creates OpenStack has accepted, whatever became of its replies."""
-    exchanges = proxy.seen("POST", f"/{collection}$")
-    return sum(exchange.status is not None and exchange.status < 300 for exchange in exchanges)
-
-
 def node(kind, *links, inputs=None, **properties):
     """A node template. A link is a target, or (relationship, target); `inputs` go to create."""
     if kind.endswith("Server"):

@@ -6,10 +6,14 @@ CLOUD_KILLS=50 and PROXY_ROUNDS=5 run long campaigns. SEED repeats one.
 import os
 from collections import Counter
 
+import faults
 import wiring
 from fakes.faulty_proxy import FAULTS
-from stacks import BLUEPRINTS, Stack, accepted, behind
+from faults import accepted, behind
+from stacks import BLUEPRINTS, Stack
 from support.kills import survive_kills
+
+proxy = faults.proxy
 
 PROXY_ROUNDS = int(os.environ.get("PROXY_ROUNDS", 1))
 

@@ -2,9 +2,13 @@
 
 import re
 
+import faults
 import pytest
-from stacks import BLUEPRINTS, Stack, accepted, behind, node, start_daemon
+from faults import accepted, behind
+from stacks import BLUEPRINTS, Stack, node, start_daemon
 from support.waiting import wait_for
+
+proxy = faults.proxy
 
 
 @pytest.fixture(scope="module")
