@@ -110,7 +110,8 @@ std::string clause_text(const Value& clause) {
   constexpr std::size_t longest = 200;
   std::string text = to_json(clause, JsonStyle::python);
   text = replace_all(replace_all(text, R"({"tosca.value": []})", "$value"), "{\"tosca.", "{\"$");
-  return text.size() > longest ? text.substr(0, longest) + "..." : text;
+  if (text.size() > longest) text.replace(longest, std::string::npos, "...");
+  return text;
 }
 
 }  // namespace tutti

@@ -77,7 +77,7 @@ Config read_config(cloud::Attempt& attempt) {
 std::string checked_place(std::string_view kind, std::string place) {
   // A project may be scoped by a domain: "example.com:shop".
   if (place.starts_with('.') ||
-      place.find_first_not_of(std::string{lower_alphanumerics} + "-.:") != std::string::npos) {
+      place.find_first_not_of(fmt::format("{}-.:", lower_alphanumerics)) != std::string::npos) {
     throw invalid(fmt::format("'{}' is not the name of a {}", place, kind));
   }
   return place;
