@@ -45,7 +45,7 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
   registry.add(gcp_plugin(clouds));
   registry.add(vcloud_plugin(clouds));
   registry.add(occi_plugin(clouds));
-  registry.add(aiorchestra_plugin());
+  registry.add(aiorchestra_plugin(clouds));
   registry.add(diamond_plugin());
   const std::string named =
       arguments.plugins_dir.empty() ? environment("TUTTI_PLUGINS_DIR") : arguments.plugins_dir;

@@ -1,2 +1,2 @@
-tutti_library(aiorchestra PUBLIC tutti_sdk)
+tutti_library(aiorchestra PUBLIC tutti_openstack PRIVATE tutti_keys)
 tutti_embed(tutti_aiorchestra aiorchestra_types types.yaml)

@@ -194,6 +194,8 @@ relationship_types:
         operations:
           link: openstack_plugin.tasks.lbaas:add_member
           unlink: openstack_plugin.tasks.lbaas:remove_member
+          # So that the pool follows when the servers are scaled in.
+          remove_target: openstack_plugin.tasks.lbaas:remove_member
 
 node_types:
   tosca.nodes.openstack.authorization:
@@ -208,7 +210,7 @@ node_types:
       user_domain_name: *optional_text
       project_domain_name: *optional_text
     attributes:
-      auth_properties: {type: map}
+      auth_properties: {type: map, description: The properties but for the password.}
       auth_token: *text
     capabilities:
       attachable: tosca.capabilities.openstack.auth.attachable
@@ -494,7 +496,9 @@ node_types:
       protocol_port: {type: PortDef, default: 80}
     attributes:
       id: {type: string, description: That of the pool.}
+      load_balancer_id: *text
       vip_address: *text
+      vip_port_id: *text
     capabilities:
       client: tosca.capabilities.openstack.network.load_balancer.endpoint
     requirements:
