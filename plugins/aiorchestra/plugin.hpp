@@ -6,6 +6,6 @@
 namespace tutti {
 
 /// aiorchestra's TOSCA types for OpenStack, and their operations.
-[[nodiscard]] Plugin aiorchestra_plugin(const cloud::Settings& settings = {});
+[[nodiscard]] Plugin aiorchestra_plugin(const cloud::Settings& settings);
 
 }  // namespace tutti

@@ -6,15 +6,15 @@ import os
 import shutil
 from pathlib import Path
 
+import faults
 import pytest
-import test_faults
 import yaml
 from orchestra import boot_request, files_in, login_of
 from orchestra import octavia  # noqa: F401
 from stacks import Stack, unique
 from support.rest import pack
 
-proxy = test_faults.proxy
+proxy = faults.proxy
 
 REFERENCE = Path(os.environ["REFERENCE"]).resolve()
 LIBRARY = REFERENCE / "definitions/aiorchestra/types.yaml"
@@ -38,7 +38,7 @@ MADE = {
 @pytest.fixture
 def values(cloud, site, proxy):
     """By the names that the templates have for their inputs. Any other input is a name to give."""
-    login = login_of(test_faults.behind(proxy, cloud))
+    login = login_of(faults.behind(proxy, cloud))
     (flavor,) = [item for item in cloud.nova.get("/flavors") if item["name"] == site["flavor"]]
     (outside,) = cloud.neutron.get("/networks", name=site["external_network"])
     values = {f"keystone_{key.removeprefix('auth_')}": value for key, value in login.items()} | {
@@ -124,6 +124,13 @@ def check_link(cloud, kinds, source, target):
             assert kinds[1] in ("authorization", "file", "rule")
 
 
+def has_rule(group, asked):
+    """Neutron stores the range of all ports as no range."""
+    if (asked["port_range_min"], asked["port_range_max"]) == (1, 65535):
+        asked = asked | {"port_range_min": None, "port_range_max": None}
+    return any(asked.items() <= rule.items() for rule in group["security_group_rules"])
+
+
 def check_nodes(cloud, stack, nodes, made):
     facts = {name: stack[name] for name in nodes}
     wanted = set()
@@ -139,10 +146,8 @@ def check_nodes(cloud, stack, nodes, made):
             assert cloud.octavia.get(f"/pools/{facts[name]['id']}")["protocol"] == "HTTP"
         if kind == "security_group":
             group = cloud.neutron.get(f"/security-groups/{facts[name]['security_group_id']}")
-            for rule in (nodes[target] for target in links_of(node)):
-                asked = rule["properties"].items()
-                is_there = any(asked <= one.items() for one in group["security_group_rules"])
-                assert is_there or kind_of(rule) != "rule"
+            rules = [nodes[target] for target in links_of(node) if kind_of(nodes[target]) == "rule"]
+            assert rules and all(has_rule(group, rule["properties"]) for rule in rules)
     found = {(kind, key) for kind, key, name in made if not (name or "").startswith("lb-")}
     # Nova makes a port for a server that was given none.
     assert wanted <= found and {kind for kind, _ in found - wanted} <= {"ports"}

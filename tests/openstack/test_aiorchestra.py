@@ -6,15 +6,15 @@ import json
 import re
 import subprocess
 
+import faults
 import pytest
-import test_faults
 from orchestra import SITE, boot_request, check_site, files_in, login_of, members_of
 from orchestra import octavia  # noqa: F401
 from stacks import Stack, executed, unique
 from support.kills import survive_kills
 from support.program import ROOT
 
-proxy = test_faults.proxy
+proxy = faults.proxy
 
 CREATED = "os-keypairs networks subnets routers security-groups floatingips loadbalancers".split()
 PARTS = ["listeners", "pools", "members"]
@@ -22,7 +22,7 @@ PARTS = ["listeners", "pools", "members"]
 
 @pytest.fixture
 def inputs(cloud, site, proxy):
-    return site | login_of(test_faults.behind(proxy, cloud))
+    return site | login_of(faults.behind(proxy, cloud))
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def server(site, *links, **properties):
 def check_made_once(proxy):
     """A twin that was made and deleted again shows only in the requests."""
     paths = [*CREATED, "servers", "ports"]
-    counts = {path: test_faults.accepted(proxy, path) for path in paths}
+    counts = {path: faults.accepted(proxy, path) for path in paths}
     assert counts == dict.fromkeys(CREATED, 1) | {"servers": 2, "ports": 3}
 
 
