@@ -10,6 +10,15 @@ install(FILES ../README.md ../CONTRIBUTING.md DESTINATION ${doc})
 install(DIRECTORY ../docs ../examples DESTINATION ${doc} PATTERN __pycache__ EXCLUDE)
 install(FILES tutti.yaml nginx.conf prometheus-alerts.yaml DESTINATION ${doc}/deploy)
 
+# The notices of the libraries that the dashboard's bundle holds.
+if(TUTTI_DASHBOARD)
+  foreach(library @dagrejs/dagre @dagrejs/graphlib fflate nanotar preact)
+    cmake_path(GET library FILENAME name)
+    install(FILES ../dashboard/node_modules/${library}/LICENSE DESTINATION ${doc}/notices
+            RENAME ${name}.txt)
+  endforeach()
+endif()
+
 # tutti_install_output(FILE ARGUMENT...): installs what the program prints.
 function(tutti_install_output file)
   cmake_path(GET file PARENT_PATH folder)

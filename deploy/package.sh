@@ -27,7 +27,6 @@ follow_policy() {
   mkdir "$root/lib"
   mv "$root/usr/lib/systemd" "$root/lib/"
   install -D -m 644 tutti.yaml "$root/etc/tutti/tutti.yaml"
-  install -D -m 644 debian/lintian-overrides "$root/usr/share/lintian/overrides/tutti"
   sed "s/@YEAR@/$(date -u -d "@$SOURCE_DATE_EPOCH" +%Y)/" debian/copyright >"$doc/copyright"
   printf 'tutti (%s) stable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\n' \
     "$version" "$version" "$maintainer" "$(date -uR -d "@$SOURCE_DATE_EPOCH")" >"$doc/changelog"

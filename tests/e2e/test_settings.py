@@ -5,6 +5,8 @@ import socket
 
 import pytest
 
+from support.cluster import Cluster
+from support.postgres import Postgres
 from support.program import ROOT
 
 EXAMPLE = (ROOT / "deploy/tutti.yaml").read_text()
@@ -116,6 +118,18 @@ def test_doctor_says_how_to_mend_each_fault(tutti):
     assert "not the one" in findings["store"]["detail"]
     assert findings["port"]["status"] == "problem"
     assert findings["ssh"]["remedy"] == "apt install openssh-client"
+
+
+def test_doctor_tries_postgresql_and_its_key(tutti):
+    with Postgres() as server:
+        cluster = Cluster(tutti, server)
+        options = ("--listen", "127.0.0.1:0")
+        assert doctor(tutti, *options, env=cluster.env)["store"]["status"] == "ok"
+        assert cluster.query("SELECT to_regclass('key_check')") == [(None,)]
+        cluster.start("a")[0].stop()
+        assert doctor(tutti, *options, env=cluster.env)["store"]["status"] == "ok"
+        env = cluster.env | {"TUTTI_SECRET_KEY": "0" * 64}
+        assert "not the one" in doctor(tutti, *options, env=env, status=1)["store"]["detail"]
 
 
 def test_doctor_makes_nothing(tutti):

@@ -7,7 +7,7 @@ debian=${1:?usage: tests/service/boot.sh DEBIAN DEB}
 deb=${2:?usage: tests/service/boot.sh DEBIAN DEB}
 
 machine=$(mktemp -d)
-trap 'rm -rf --one-file-system "$machine"' EXIT
+trap 'rm -rf --one-file-system "$machine" "$machine.log"' EXIT
 cp -a "$debian/." "$machine"
 cp "$(dirname "$0")/check.sh" "$machine/opt/"
 cp "$deb" "$machine/opt/tutti.deb"
@@ -27,6 +27,6 @@ StandardOutput=file:/opt/check.log
 UNIT
 timeout 20m systemd-nspawn --quiet --boot --register=no --keep-unit --private-network \
   --link-journal=no --console=passive --machine=tutti-check --directory="$machine" \
-  systemd.unit=check.service || true
+  systemd.unit=check.service >"$machine.log" 2>&1 || cat "$machine.log"
 cat "$machine/opt/check.log"
 [[ $(tail -n 1 "$machine/opt/check.log") == 'All checks passed.' ]]

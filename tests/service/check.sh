@@ -87,6 +87,7 @@ done
 ctx instance runtime_properties seen "$seen"
 SCRIPT
 theirs=$(find /var/lib/tutti-scripts/default_tenant/ -name services.py -print -quit)
+theirs=$(realpath "$theirs")
 files=(/var/lib/tutti/{tutti.db,secret.key,admin-password} /etc/tutti/environment "$theirs"
   "/proc/$(daemon_pid)/environ" /etc/debian_version)
 head -c 1 "${files[@]}" >/dev/null
