@@ -34,6 +34,7 @@ class SharedLibrary {
 }  // namespace tutti
 
 /// Declares a pointer to the C function `name` of `library`, under the same name.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is being declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared.
 #define TUTTI_IMPORT(library, name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>((library).symbol(#name))
+// NOLINTEND(bugprone-macro-parentheses)
