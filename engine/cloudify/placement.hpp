@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/model/plan.hpp"
 #include "engine/cloudify/dsl.hpp"
+#include "engine/model/plan.hpp"
 
 namespace tutti::cloudify {
 

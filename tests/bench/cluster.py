@@ -52,7 +52,7 @@ def throughput(cluster, folder, size):
 
 
 def cost(cluster, folder):
-    """Of five-node deployments whose scripts do nothing, so that the store is what they wait for."""
+    """Of five-node deployments whose scripts do nothing, so that they wait for the store."""
     count, nodes = 300, 5
     managers = cluster.start("abc")
     empty = cluster.query(COUNTERS)[0]
@@ -87,7 +87,7 @@ def main():
     with Postgres() as postgres:
         rates = [run(postgres, throughput, size) for size in (1, 2, 3)]
         for size, rate in enumerate(rates, 1):
-            print(f"{size} managers: {rate:.1f} operations a second, {rate / rates[0]:.2f} times one")
+            print(f"{size} managers: {rate:.1f} operations a second ({rate / rates[0]:.2f} x)")
         run(postgres, cost)
         run(postgres, failover)
 

@@ -14,7 +14,9 @@ namespace tutti {
 namespace {
 
 ValueType scalar_type(std::string canonical_unit, Map units) {
-  return {.base = {.type = "scalar"}, .units = std::move(units), .canonical_unit = std::move(canonical_unit)};
+  return {.base = {.type = "scalar"},
+          .units = std::move(units),
+          .canonical_unit = std::move(canonical_unit)};
 }
 
 /// `unit` with the prefixes from kilo to tera, decimal and binary.
