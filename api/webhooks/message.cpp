@@ -23,7 +23,7 @@ std::string key_of(std::string_view secret) {
   if (!key || key->size() < least_size) {
     throw invalid("'secret' must be whsec_ and then at least 24 bytes in base64");
   }
-  return std::move(*key);
+  return *key;
 }
 
 std::string hmac_sha256(std::string_view key, std::string_view text) {

@@ -157,6 +157,8 @@ class Cloud:
         for kind, (service, path, key) in OWNED.items():
             for item in getattr(self, service).get(path, key=key):
                 item = item.get("keypair", item)
+                if item.get("status") == "DELETED":  # Nova lists such a server for a moment.
+                    continue
                 is_unasked = item.get("device_owner", "").startswith("network:")
                 if not is_unasked and (kind, item.get("name")) != ("security_groups", "default"):
                     found.add((kind, item.get("id", item.get("name")), item.get("name")))
