@@ -94,13 +94,25 @@ Target read_target(const Map& written, std::string_view endpoint, const Target* 
   return target;
 }
 
+/// A key that a cloud's plugin made for one deployment is not for another's logins.
+Path unless_of_another_deployment(const Path& file, OperationContext& context) {
+  const Path own = std::filesystem::weakly_canonical(context.work_folder()).parent_path();
+  const std::string real = std::filesystem::weakly_canonical(file).string();
+  const auto lies_in = [&](const Path& folder) { return real.starts_with(folder.string() + "/"); };
+  if (lies_in(own.parent_path()) && !lies_in(own)) {
+    throw invalid("it belongs to another deployment; share a key through a secret");
+  }
+  return file;
+}
+
 std::string read_key(const std::string& key, OperationContext& context) {
   if (contains(key, "PRIVATE KEY") || contains(trim(key), "\n")) return key;
   const char* home = std::getenv("HOME");
   try {
-    if (key.starts_with("~/") && home != nullptr)
-      return read_file(home + key.substr(1), max_key_size);
-    return read_file(key.starts_with('/') ? Path{key} : context.resource(key), max_key_size);
+    const Path file = key.starts_with("~/") && home != nullptr ? home + key.substr(1) : key;
+    return read_file(
+        file.is_absolute() ? unless_of_another_deployment(file, context) : context.resource(key),
+        max_key_size);
   } catch (const Error& error) {
     throw invalid(
         fmt::format("the SSH key is neither a private key nor a readable file: {}", error.what()));

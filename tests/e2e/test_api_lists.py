@@ -326,7 +326,7 @@ def test_a_store_of_the_first_schema_gets_its_indexes_and_statuses(daemon, plain
     before = answers()
     daemon.stop()
     current = (tutti.data / "tutti.db").rename(tutti.data / "current.db")
-    schema = Path(__file__).parents[2] / "storage/sqlite/migrations/001_initial.sql"
+    schema = Path(__file__).parents[2] / "storage/migrations/001_initial.sql"
     with closing(sqlite3.connect(tutti.data / "tutti.db")) as old, old:
         old.executescript(schema.read_text())
         old.executescript("PRAGMA application_id = 0x54757474; PRAGMA user_version = 1")

@@ -166,3 +166,12 @@ def test_a_host_behind_a_bastion_may_come_up_late(hosted, new_sshd):
 def test_a_bastion_that_does_not_forward_is_not_waited_for(hosted, sshd, new_sshd):
     login = new_sshd().login(bastion=sshd.login(host="127.0.0.1"), boot_timeout=600)
     assert "administratively prohibited" in hosted.failure(hosted.script(login, RUNS))
+
+
+def test_a_key_in_another_deployments_work_folder_is_refused(hosted, sshd, tutti):
+    theirs = tutti.data / "work/999/openstack/key"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_bytes(sshd.key.read_bytes())
+    said = hosted.failure(hosted.script(sshd.login(key=str(theirs)), RUNS))
+    assert "belongs to another deployment" in said
+    assert sshd.logins == 0
