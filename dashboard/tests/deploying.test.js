@@ -230,10 +230,10 @@ browserTest(
   async ({ daemon, page, open, button }) => {
     await daemon.deploy("big", layered(1000));
     await open("deployments/big");
-    await button("n0000 … n0124, not created, 0 of 125 started").waitFor();
-    assert.equal(await page.locator(".box").count(), 8);
+    await button("n0000 … n0199, not created, 0 of 200 started").waitFor();
+    assert.equal(await page.locator(".box").count(), 5);
     await daemon.run("big", "install");
-    await button("n0875 … n0999, started, 125 of 125 started").waitFor();
+    await button("n0800 … n0999, started, 200 of 200 started").waitFor();
     await page.getByLabel("Find a node").fill("n0512");
     await page.keyboard.press("Enter");
     await button("n0512, started").waitFor();

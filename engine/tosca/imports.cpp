@@ -47,7 +47,7 @@ std::optional<int> read_version(const Item& top) {
   } else if (version && top.node()->entries.front().name != version_key) {
     // Only the conformance tests of these two versions insist.
     const std::string message = fmt::format("'{}' must be the first key", version_key);
-    if (importer == nullptr && (version == v1_0 || version == v2_0)) {
+    if (importer == nullptr && (*version == v1_0 || *version == v2_0)) {
       written.key().error(message);
     } else {
       written.key().tolerate("late version", message);

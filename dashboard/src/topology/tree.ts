@@ -21,7 +21,7 @@ export interface Tree {
 }
 
 const MOST_SIBLINGS = 24;
-const MOST_BUNDLES = 8;
+const MOST_BUNDLES = 5;
 const CONTAINMENT = /(\.contained_in|[.:]HostedOn|^HostedOn)$/;
 
 function containment(node: NodeOutline): Relationship | undefined {
