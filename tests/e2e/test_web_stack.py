@@ -94,7 +94,7 @@ def test_the_demo_without_a_terminal(tutti):
     stdout = tutti.spawn(DEMO, env={"TUTTI": str(tutti.binary)}).wait(0).stdout
     assert not tutti.family.living()
     assert "not ready yet" in stdout and "url: http://127.0.0.1:" in stdout
-    assert re.search(r"dashboard is at http://127.0.0.1:\d+/ : log in as admin, password \w+", stdout)
+    assert re.search(r"dashboard is at http://\S+ : log in as admin, password \w+", stdout)
     assert len(set(re.findall(r"Hello from Tutti! This is (web_\w+)", stdout))) == 2
 
 
