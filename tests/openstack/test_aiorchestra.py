@@ -13,6 +13,7 @@ from orchestra import octavia  # noqa: F401
 from stacks import Stack, executed, unique
 from support.kills import survive_kills
 from support.program import ROOT
+from support.waiting import wait_for
 
 proxy = faults.proxy
 
@@ -113,6 +114,10 @@ def test_every_implementation_works_though_replies_are_lost(daemon, cloud, proxy
             assert set(members_of(cloud, stack)) == addresses | {stack["back"]["ip_address"]}
 
         replaced = stack["server"]["compute_id"]
+        # Nova's fake hypervisor never forgets a port that was plugged into a deleted server.
+        late = stack["late"]["port_id"]
+        cloud.nova.delete(f"/servers/{replaced}/os-interface/{late}")
+        wait_for(lambda: not cloud.neutron.get(f"/ports/{late}")["device_id"])
         stack.run("heal", node_instance_id=stack.instance("server")["id"])
         assert stack["server"]["compute_id"] != replaced
         check_site(cloud, stack, before)

@@ -1,5 +1,7 @@
 #include "engine/model/tosca.hpp"
 
+#include <fmt/format.h>
+
 #include "core/text.hpp"
 #include "engine/deploy/bind.hpp"
 #include "engine/deploy/schema.hpp"
