@@ -120,6 +120,7 @@ def test_a_component_lives_and_dies_with_its_parent(daemon, parent, database):
     daemon.delete("/deployments/parent")
 
 
+@pytest.mark.sqlite_only
 def test_components_work_without_a_daemon(tutti, parent, database):
     tutti("install", parent, "-d", "parent")
     assert tutti.json("outputs", "-d", "parent")["copied"] == "first:5432"
