@@ -260,7 +260,7 @@ def test_every_other_recorded_reply_is_read(replay, on_occi):
             counts["created"] += 1
         elif method == "GET" and not re.search("(?i)scheme=|Attribute:|Link:", text_of(reply)):
             # A delete after an unanswered create looks at each resource of the list.
-            ledger = {"mark": "m", "unanswered": 1}
+            ledger = {"mark": "m", "unanswered": 1, "missed_at": 1}
             set_state(stack, "data", occi_resource_title="t", _occi_resource_url=ledger)
             replay.replies = model | {("GET", "/storage/$"): reply, ("GET", ""): Reply(404)}
             assert not call(stack, "data", "lifecycle.delete")
