@@ -1,6 +1,7 @@
 """What a terminal shows, and Ctrl-C."""
 
 import re
+import time
 
 import pytest
 
@@ -58,6 +59,7 @@ def test_a_second_ctrl_c_kills_them(client, terminal, shop):
     script = shop.reached("db.start")
     install.ctrl_c()
     install.expect("Ctrl-C again")
+    time.sleep(0.05)  # A signal within 20 ms of another counts as its echo.
     install.ctrl_c()
     install.wait(1)
     assert not is_alive(script)
