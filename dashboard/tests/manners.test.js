@@ -23,7 +23,7 @@ async function everyView({ daemon, page, see }, execution, check) {
   const views = {
     deployments: "failed",
     "deployments/shop?node=db": "the disk is on fire",
-    "deployments/shop/executions": "Workflow",
+    "deployments/shop/executions": "create_deployment_environment",
     "deployments/shop/outputs": "What the page says",
     "deployments/shop/update": "shop",
     [`executions/${execution.id}`]: "Last output",
