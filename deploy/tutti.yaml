@@ -1,8 +1,8 @@
 # Tutti's settings. Each key is an option of `tutti serve`, and a TUTTI_* variable overrides it.
 # A line that starts with "#" and no space shows a default, or an example where there is none.
 # Check a change with:  sudo -u tutti tutti doctor --config /etc/tutti/tutti.yaml
-# `systemctl reload tutti` takes up the log's settings and a renewed certificate; the rest needs a
-# restart.
+# `systemctl reload tutti` applies the log's settings and a renewed certificate. Any other change
+# needs a restart.
 
 # The store, its key and the first password.
 data-dir: /var/lib/tutti
@@ -11,7 +11,7 @@ data-dir: /var/lib/tutti
 # they run as the daemon's user, can read the store, and end with the daemon.
 runner-sockets: /run/tutti-runner
 
-# Executors to load.
+# Where plugins are loaded from.
 #plugins-dir: /usr/lib/tutti/plugins
 
 # Seconds that running operations get when the daemon stops.
@@ -31,7 +31,7 @@ runner-sockets: /run/tutti-runner
 #listen: 127.0.0.1:8080
 
 # Beyond loopback the daemon needs a certificate chain and its key, in PEM, which the user tutti can
-# read; or else your word that a proxy in front speaks TLS.
+# read. If a proxy in front speaks TLS, set allow-plain-http instead.
 #tls-cert: /etc/tutti/fullchain.pem
 #tls-key: /etc/tutti/key.pem
 #allow-plain-http: false
@@ -44,13 +44,13 @@ runner-sockets: /run/tutti-runner
 
 ## History
 
-# Days after an execution's end. Without them all is kept, and the store only grows.
+# Days after an execution's end. Without these, history is kept for ever, and the store only grows.
 #keep-events: 30
 #keep-executions: 365
 
 ## Retries and limits
 
-# For executions that do not say. -1 retries without end.
+# Defaults for executions that do not set their own. -1 retries without end.
 #task-retries: 60
 #task-retry-interval: 15
 #subgraph-retries: 0
@@ -69,7 +69,7 @@ runner-sockets: /run/tutti-runner
 # Fetch no import, and call no cloud beyond loopback.
 #offline: false
 
-# Refuse what bends TOSCA's grammar, and duplicate keys.
+# Treat departures from TOSCA's grammar, and duplicate keys, as errors.
 #strict: false
 
 # Private networks that a blueprint's URLs may lead to.
