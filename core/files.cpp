@@ -87,9 +87,12 @@ std::optional<Path> resolve_inside(const Path& root, const Path& relative) {
   std::error_code error;
   const Path base = fs::canonical(root, error);
   if (error) return std::nullopt;
-  // Twice: past a missing folder, the first pass folds `..` away without following links.
-  Path resolved = fs::weakly_canonical(base / relative, error);
-  if (!error) resolved = fs::weakly_canonical(resolved, error);
+  Path resolved = fs::canonical(base / relative, error);
+  if (error) {
+    // Twice: past a missing folder, the first pass folds `..` away without following links.
+    resolved = fs::weakly_canonical(base / relative, error);
+    if (!error) resolved = fs::weakly_canonical(resolved, error);
+  }
   if (error) return std::nullopt;
   if (std::mismatch(base.begin(), base.end(), resolved.begin(), resolved.end()).first !=
       base.end()) {

@@ -12,9 +12,12 @@
 namespace tutti {
 namespace detail {
 
-/// Key to position. It is no template, so its hash table is compiled once.
+/// Key to position. It is no template, so its hash table is compiled once. It holds no keys, and
+/// asks its map for them.
 class KeyIndex {
  public:
+  using KeyAt = const std::string& (*)(const void* map, std::size_t position);
+
   KeyIndex() noexcept;
   KeyIndex(const KeyIndex& other);
   KeyIndex(KeyIndex&& other) noexcept;
@@ -23,8 +26,10 @@ class KeyIndex {
   ~KeyIndex();
 
   [[nodiscard]] bool in_use() const { return table_ != nullptr; }
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view key) const;
-  void add(const std::string& key, std::size_t position);
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view key, const void* map,
+                                                KeyAt key_at) const;
+  /// Gives a new key the next position.
+  void add(std::string_view key);
 
  private:
   struct Table;
@@ -45,6 +50,7 @@ class OrderedMap {
 
   OrderedMap() = default;
   OrderedMap(std::initializer_list<Entry> entries) {
+    reserve(entries.size());
     for (const auto& [key, value] : entries) set(key, value);
   }
 
@@ -55,9 +61,11 @@ class OrderedMap {
   [[nodiscard]] auto begin() { return entries_.begin(); }
   [[nodiscard]] auto end() { return entries_.end(); }
 
+  void reserve(std::size_t size) { entries_.reserve(size); }
+
   /// How many entries were added before `key`.
   [[nodiscard]] std::optional<std::size_t> position_of(std::string_view key) const {
-    if (index_.in_use()) return index_.find(key);
+    if (index_.in_use()) return index_.find(key, this, key_at);
     for (std::size_t position = 0; position < entries_.size(); ++position) {
       if (entries_[position].first == key) return position;
     }
@@ -137,10 +145,14 @@ class OrderedMap {
   /// Up to this size a scan is quicker than a hash.
   static constexpr std::size_t small = 24;
 
-  T& append(std::string key, T value) {
+  static const std::string& key_at(const void* map, std::size_t position) {
+    return static_cast<const OrderedMap*>(map)->entries_[position].first;
+  }
+
+  T& append(std::string&& key, T&& value) {
     entries_.emplace_back(std::move(key), std::move(value));
     if (index_.in_use()) {
-      index_.add(entries_.back().first, entries_.size() - 1);
+      index_.add(entries_.back().first);
     } else if (entries_.size() > small) {
       reindex();
     }
@@ -150,9 +162,7 @@ class OrderedMap {
   void reindex() {
     index_ = {};
     if (entries_.size() <= small) return;
-    for (std::size_t position = 0; position < entries_.size(); ++position) {
-      index_.add(entries_[position].first, position);
-    }
+    for (const Entry& entry : entries_) index_.add(entry.first);
   }
 
   std::vector<Entry> entries_;
