@@ -24,4 +24,7 @@ enum class JsonStyle {
 /// becomes the string "inf", "-inf" or "nan".
 [[nodiscard]] std::string to_json(const Value& value, JsonStyle style = JsonStyle::compact);
 
+/// Whether `json`, from to_json, holds no such stand-in, and so reads back as the very same value.
+[[nodiscard]] bool is_lossless(std::string_view json);
+
 }  // namespace tutti

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 #include <utility>
 
@@ -119,6 +122,14 @@ std::string to_json(const Value& value, JsonStyle style) {
   JsonWriter writer{style};
   writer.write(value);
   return writer.take();
+}
+
+bool is_lossless(std::string_view json) {
+  constexpr std::array<std::string_view, 4> stand_ins{"\uFFFD", R"("inf")", R"("-inf")",
+                                                      R"("nan")"};
+  return std::ranges::none_of(stand_ins, [json](std::string_view text) {
+    return ::memmem(json.data(), json.size(), text.data(), text.size()) != nullptr;
+  });
 }
 
 }  // namespace tutti

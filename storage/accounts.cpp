@@ -105,10 +105,6 @@ void Accounts::add_tenant(const std::string& name) {
   ++version_;
 }
 
-bool Accounts::has_tenant(const std::string& name) const {
-  return database_.read([&](Transaction& db) { return tenant_exists(db, name); });
-}
-
 Strings Accounts::tenant_names() const {
   return database_.read(
       [](Transaction& db) { return db.texts("SELECT name FROM tenants ORDER BY name"); });

@@ -72,7 +72,6 @@ class Accounts : public Table {
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
   void add_tenant(const std::string& name);
-  [[nodiscard]] bool has_tenant(const std::string& name) const;
   [[nodiscard]] Strings tenant_names() const;
   [[nodiscard]] Page<TenantRecord> list_tenants(const ListQuery& query) const;
   /// Refused while it has members or owns anything.

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
-#include "engine/model/plan_codec.hpp"
 #include "storage/cipher.hpp"
 #include "storage/execution_rows.hpp"
+#include "storage/plans.hpp"
 #include "storage/rows.hpp"
 #include "storage/sql/listing.hpp"
 
@@ -90,18 +90,30 @@ std::string name_dependents(Transaction& db, std::string_view statement, sql::Ar
                      named.empty() ? "" : some_of(named) + ", and ", unnamed);
 }
 
+/// One column of blueprint_contents.
+std::string content(Transaction& db, Key blueprint, std::string_view column) {
+  return found(db.text(fmt::format("SELECT {} FROM blueprint_contents WHERE blueprint = ?", column),
+                       {blueprint}),
+               "blueprint");
+}
+
 }  // namespace
 
-BlueprintRecord Blueprints::add(BlueprintRecord blueprint, const Plan& plan,
-                                std::string_view archive, const std::vector<Key>& plugins) {
-  const std::string sealed_plan = cipher_.seal_value(encode(plan));
+BlueprintRecord Blueprints::add(BlueprintRecord blueprint, Plan plan, std::string_view archive,
+                                const std::vector<Key>& plugins) {
+  const auto shared = std::make_shared<const Plan>(std::move(plan));
+  std::string nodes;
+  const std::string outline =
+      plans_.encode(shared, [&](std::string_view node) { nodes.append(node).append("\n"); });
+  nodes = cipher_.seal(nodes);
   blueprint.upload_execution = random_uuid();
   blueprint.updated_at = blueprint.ownership.created_at;
   database_.write([&](Transaction& db) {
     blueprint.key = insert_blueprint(db, blueprint);
-    db.execute("INSERT INTO blueprint_contents (blueprint, plan, archive) VALUES (?, ?, ?)",
-               {blueprint.key, sql::Blob{sealed_plan}, sql::Blob{archive}});
-    for (const auto& [name_space, imported] : plan.namespaces) {
+    db.execute(
+        "INSERT INTO blueprint_contents (blueprint, outline, nodes, archive) VALUES (?, ?, ?, ?)",
+        {blueprint.key, sql::Blob{outline}, sql::Blob{nodes}, sql::Blob{archive}});
+    for (const auto& [name_space, imported] : shared->namespaces) {
       if (imported.empty()) continue;
       db.execute("INSERT INTO blueprint_imports VALUES (?, ?) ON CONFLICT DO NOTHING",
                  {blueprint.key, imported});
@@ -142,18 +154,20 @@ Tallies Blueprints::summary(const Reach& reach, const ListQuery& query,
 }
 
 Plan Blueprints::plan(Key blueprint) const {
-  const std::string sealed = database_.read([&](Transaction& db) {
-    return found(db.text("SELECT plan FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
-                 "blueprint");
+  return *database_.read([&](Transaction& db) {
+    return plans_.decode(content(db, blueprint, "outline"), [&](const Plans::NodeSink& take) {
+      const std::string nodes = cipher_.open(content(db, blueprint, "nodes"));
+      for (std::string_view rest = nodes; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        take(line);
+        rest.remove_prefix(line.size() + 1);
+      }
+    });
   });
-  return decode_plan(cipher_.open_value(sealed));
 }
 
 std::string Blueprints::archive(Key blueprint) const {
-  return database_.read([&](Transaction& db) {
-    return found(db.text("SELECT archive FROM blueprint_contents WHERE blueprint = ?", {blueprint}),
-                 "blueprint");
-  });
+  return database_.read([&](Transaction& db) { return content(db, blueprint, "archive"); });
 }
 
 std::string Blueprints::icon(Key blueprint) const {

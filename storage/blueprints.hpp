@@ -24,14 +24,14 @@ struct BlueprintRecord {
   Time updated_at;  ///< The store keeps this.
 };
 
-class Blueprints : public Table {
+class Blueprints : public TableWithPlans {
  public:
-  using Table::Table;
+  using TableWithPlans::TableWithPlans;
 
   /// Also records an `upload_blueprint` execution, and which blueprints the plan imports. Fills in
   /// `key` and `upload_execution`. A taken id is a conflict. `plugins` are the uploaded ones that
   /// it imports.
-  BlueprintRecord add(BlueprintRecord blueprint, const Plan& plan, std::string_view archive,
+  BlueprintRecord add(BlueprintRecord blueprint, Plan plan, std::string_view archive,
                       const std::vector<Key>& plugins = {});
 
   [[nodiscard]] std::optional<BlueprintRecord> find(const Reach& reach,

@@ -14,7 +14,7 @@ namespace {
 
 // A sealed value is a random nonce, then the box: a tag and the encrypted text.
 constexpr std::size_t nonce_size = crypto_secretbox_NONCEBYTES;
-constexpr std::size_t overhead = nonce_size + crypto_secretbox_MACBYTES;
+static_assert(Cipher::overhead == nonce_size + crypto_secretbox_MACBYTES);
 
 unsigned char* bytes_of(std::string& text) {
   return reinterpret_cast<unsigned char*>(text.data());
@@ -64,13 +64,21 @@ std::string Cipher::open(std::string_view sealed) const {
   return std::move(*plain);
 }
 
+std::string_view Cipher::nonce_of(std::string_view sealed) {
+  return sealed.substr(0, nonce_size);
+}
+
 std::string Cipher::seal_value(const Value& value) const {
-  if (depth_of(value) > max_json_depth) throw invalid("a value is nested too deeply to be stored");
-  return seal(to_json(value));
+  return seal(stored_json(value));
 }
 
 Value Cipher::open_value(std::string_view sealed) const {
   return parse_json(open(sealed));
+}
+
+std::string stored_json(const Value& value) {
+  if (depth_of(value) > max_json_depth) throw invalid("a value is nested too deeply to be stored");
+  return to_json(value);
 }
 
 }  // namespace tutti

@@ -168,7 +168,7 @@ DeploymentRecord Deployments::add(const DeploymentRecord& deployment, const Topo
   return database_.write([&](Transaction& db) {
     const std::string create_execution = random_uuid();
     const Key key = insert_deployment(db, deployment, create_execution);
-    TopologyRows{db, cipher_, key}.save(topology);
+    TopologyRows{db, cipher_, key}.save(topology, plans_);
     for (const Use& use : uses) insert_use(db, key, use);
     const Key execution = insert_finished_execution(db, cipher_,
                                                     {.id = create_execution,
@@ -227,7 +227,7 @@ Plan Deployments::outline(Key deployment) const {
 
 Topology Deployments::topology(Key deployment) const {
   return database_.read([&](Transaction& db) {
-    return TopologyRows{db, cipher_, deployment}.load();
+    return TopologyRows{db, cipher_, deployment}.load(plans_);
   });
 }
 

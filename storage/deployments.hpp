@@ -88,9 +88,9 @@ struct Consumer {
   std::string reason;
 };
 
-class Deployments : public Table {
+class Deployments : public TableWithPlans {
  public:
-  using Table::Table;
+  using TableWithPlans::TableWithPlans;
 
   /// Stores it with its nodes and instances, and a `create_deployment_environment` execution. A
   /// taken id is a conflict. A use of a deployment that does not exist yet counts once it does.

@@ -203,6 +203,12 @@ void append_events(Transaction& db, Key execution, const std::vector<Event>& eve
          event.message, subject.node, subject.instance, subject.operation, subject.source,
          subject.target});
   }
+  const std::int64_t logs = std::ranges::count(events, "", &Event::type);
+  db.execute(
+      "UPDATE executions SET event_count = event_count + ?, log_count = log_count + ?, "
+      "info_count = info_count + ? WHERE key = ?",
+      {std::ssize(events) - logs, logs, std::ranges::count(events, "info", &Event::level),
+       execution});
 }
 
 void make_latest(Transaction& db, Key execution) {

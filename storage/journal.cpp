@@ -159,10 +159,11 @@ void save_end(Transaction& db, Key execution, const JournalEntry::End& end, bool
   if (end.restart_on_resume) restart_workflow(db, execution);
 }
 
-void write_entry(Transaction& db, const Cipher& cipher, Key deployment, const JournalEntry& entry) {
+void write_entry(Transaction& db, const Cipher& cipher, Plans& plans, Key deployment,
+                 const JournalEntry& entry) {
   const Key execution = entry.lease.execution;
   TopologyRows topology{db, cipher, deployment};
-  if (entry.change) topology.apply(*entry.change);
+  if (entry.change) topology.apply(*entry.change, plans);
   if (entry.stage) save_stage(db, cipher, execution, *entry.stage);
   for (const TaskRecord& task : entry.tasks) save_task(db, cipher, execution, task);
   for (const auto& [instance, state] : entry.states) topology.set_state(instance, state);
@@ -220,7 +221,7 @@ CommitResult Journal::commit(const std::vector<const JournalEntry*>& entries) {
         result.lost.push_back(entry->lease.execution);
         continue;
       }
-      write_entry(db, cipher_, *deployment, *entry);
+      write_entry(db, cipher_, plans_, *deployment, *entry);
       if (!entry->end && !entry->release) continue;
       for (const Key next : dequeue_after(db, entry->lease.execution)) {
         result.dequeued.push_back(next);

@@ -85,9 +85,9 @@ struct CommitResult {
 enum class Claiming { any, adopted };
 
 /// The scheduler's side of the store.
-class Journal : public Table {
+class Journal : public TableWithPlans {
  public:
-  using Table::Table;
+  using TableWithPlans::TableWithPlans;
 
   /// The executions that are active, or that a scheduler left without releasing.
   [[nodiscard]] std::vector<Key> unfinished() const;

@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "storage/cluster.hpp"
 #include "storage/fence.hpp"
+#include "storage/plans.hpp"
 #include "storage/postgres/database.hpp"
 #include "storage/sqlite/connection.hpp"
 #include "storage/sqlite/database.hpp"
@@ -39,6 +40,7 @@ Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
     : key_in_use_{std::move(key_in_use)},
       database_{audited(std::move(database))},
       cipher_{cipher},
+      plans_{std::make_unique<Plans>(cipher_)},
       cluster_{std::move(cluster)} {}
 
 Store::~Store() = default;

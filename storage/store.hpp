@@ -33,6 +33,7 @@ class Store {
   FileDescriptor key_in_use_;  ///< A lock that keeps the key from being rotated under us.
   std::unique_ptr<sql::Database> database_;
   Cipher cipher_;
+  std::unique_ptr<Plans> plans_;
   std::shared_ptr<Cluster> cluster_;
 
  public:
@@ -60,15 +61,15 @@ class Store {
 
   Accounts accounts{*database_, cipher_};
   Audit audit{*database_, cipher_};
-  Blueprints blueprints{*database_, cipher_};
+  Blueprints blueprints{*database_, cipher_, *plans_};
   DeploymentGroups deployment_groups{*database_, cipher_};
-  Deployments deployments{*database_, cipher_};
+  Deployments deployments{*database_, cipher_, *plans_};
   ExecutionGroups execution_groups{*database_, cipher_};
   Executions executions{*database_, cipher_};
   Filters filters{*database_, cipher_};
   History history{*database_, cipher_};
   Instances instances{*database_, cipher_};
-  Journal journal{*database_, cipher_};
+  Journal journal{*database_, cipher_, *plans_};
   Labels labels{*database_, cipher_};
   Maintenance maintenance{*database_, cipher_};
   UploadedPlugins plugins{*database_, cipher_};

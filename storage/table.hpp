@@ -3,6 +3,7 @@
 namespace tutti {
 
 class Cipher;
+class Plans;
 namespace sql {
 class Database;
 }
@@ -17,6 +18,16 @@ class Table {
  protected:
   sql::Database& database_;
   const Cipher& cipher_;
+};
+
+/// A part that reads or writes whole plans.
+class TableWithPlans : public Table {
+ public:
+  TableWithPlans(sql::Database& database, const Cipher& cipher, Plans& plans)
+      : Table{database, cipher}, plans_{plans} {}
+
+ protected:
+  Plans& plans_;
 };
 
 }  // namespace tutti

@@ -33,6 +33,22 @@ std::string groups_column(const Instance& instance) {
   return to_json(std::move(groups));
 }
 
+Plan brief_of(const Plan& plan) {
+  return {.outputs = plan.outputs,
+          .capabilities = plan.capabilities,
+          .groups = plan.groups,
+          .scaling_groups = plan.scaling_groups,
+          .policy_types = plan.policy_types,
+          .policy_triggers = plan.policy_triggers,
+          .resource_tags = plan.resource_tags,
+          .input_values = plan.input_values,
+          .runtime_only_evaluation = plan.runtime_only_evaluation};
+}
+
+/// Most instances have no group and no system property, and are spared the parser and the cipher.
+constexpr std::string_view no_groups = "[]";
+constexpr std::size_t sealed_empty_map_size = Cipher::overhead + std::string_view{"{}"}.size();
+
 }  // namespace
 
 Instance read_instance(Row& row, const Cipher& cipher, List* relationships) {
@@ -46,13 +62,17 @@ Instance read_instance(Row& row, const Cipher& cipher, List* relationships) {
     relationships->emplace_back(
         Map{{"type", link.at(2)}, {"target_id", link.at(1)}, {"target_name", link.at(3)}});
   }
-  const Value groups = parse_json(row.bytes());
-  for (const Value& stored : groups.as_list()) {
-    const Strings group = stored.as_strings();
-    instance.scaling_groups.push_back({group.at(0), group.at(1)});
+  if (const std::string_view column = row.bytes(); column != no_groups) {
+    const Value groups = parse_json(column);
+    for (const Value& stored : groups.as_list()) {
+      const Strings group = stored.as_strings();
+      instance.scaling_groups.push_back({group.at(0), group.at(1)});
+    }
   }
   instance.state = row.text();
-  instance.system_properties = std::move(cipher.open_value(row.bytes()).as_map());
+  if (const std::string_view sealed = row.bytes(); sealed.size() != sealed_empty_map_size) {
+    instance.system_properties = std::move(cipher.open_value(sealed).as_map());
+  }
   return instance;
 }
 
@@ -64,65 +84,60 @@ Key blueprint_key(sql::Transaction& db, const std::string& tenant, const std::st
       "blueprint", id);
 }
 
+std::string TopologyRows::sealed_outline() const {
+  return found(db_.text("SELECT plan FROM deployment_outlines WHERE deployment = ?", {deployment_}),
+               "deployment");
+}
+
 Plan TopologyRows::outline() const {
-  return decode_plan(cipher_.open_value(
-      found(db_.text("SELECT plan FROM deployment_outlines WHERE deployment = ?", {deployment_}),
-            "deployment")));
+  return decode_plan(cipher_.open_value(sealed_outline()));
 }
 
 Plan TopologyRows::brief() const {
-  std::optional<std::string> sealed =
+  const std::optional<std::string> sealed =
       db_.text("SELECT plan FROM deployment_briefs WHERE deployment = ?", {deployment_});
-  if (!sealed) {
-    sealed = db_.text("SELECT plan FROM deployment_outlines WHERE deployment = ?", {deployment_});
-  }
   return sealed ? decode_plan(cipher_.open_value(*sealed)) : Plan{};
 }
 
 std::vector<Instance> TopologyRows::checked_instances() const {
-  // Sealed values cannot be compared, but only the empty map is that short.
-  static const std::size_t empty_size = cipher_.seal_value(Map{}).size();
   static const std::string statement = fmt::format(
       "SELECT {} FROM instances i WHERE deployment = ? AND length(system_properties) > ?",
       instance_columns);
   std::vector<Instance> instances;
-  db_.for_each(statement, {deployment_, empty_size},
+  db_.for_each(statement, {deployment_, sealed_empty_map_size},
                [&](Row& row) { instances.push_back(read_instance(row, cipher_)); });
   return instances;
 }
 
-Plan TopologyRows::plan() const {
-  Plan plan = outline();
-  db_.for_each("SELECT name, definition FROM nodes WHERE deployment = ? ORDER BY key",
-               {deployment_}, [&](Row& row) {
-                 std::string name = row.text();
-                 plan.nodes.set(std::move(name), decode_node(cipher_.open_value(row.bytes())));
-               });
-  return plan;
+Plans::Shared TopologyRows::plan(Plans& plans) const {
+  return plans.decode(sealed_outline(), [&](const Plans::NodeSink& take) {
+    db_.for_each("SELECT definition FROM nodes WHERE deployment = ? ORDER BY key", {deployment_},
+                 [&](Row& row) { take(cipher_.open(row.bytes())); });
+  });
 }
 
-Topology TopologyRows::load() const {
+Topology TopologyRows::load(Plans& plans) const {
   std::vector<Instance> instances;
   db_.for_each(
       fmt::format("SELECT {} FROM instances i WHERE deployment = ? ORDER BY key", instance_columns),
       {deployment_}, [&](Row& row) { instances.push_back(read_instance(row, cipher_)); });
-  return {plan(), std::move(instances)};
+  return Topology::sharing(plan(plans), std::move(instances));
 }
 
-void TopologyRows::save(const Topology& topology) {
-  save_plan(topology.plan());
+void TopologyRows::save(const Topology& topology, Plans& plans) {
+  save_plan(topology.shared_plan(), plans);
   save_instances(topology.plan(), topology.instances());
   refresh_installation_status();
 }
 
-void TopologyRows::apply(const TopologyChange& change) {
+void TopologyRows::apply(const TopologyChange& change, Plans& plans) {
   if (change.plan) {
-    save_plan(*change.plan);
+    save_plan(std::make_shared<const Plan>(*change.plan), plans);
     db_.execute("UPDATE deployments SET description = ?, updated_at = ? WHERE key = ?",
                 {change.plan->description, current_time(), deployment_});
     save_instances(*change.plan, change.saved);
   } else if (!change.saved.empty()) {
-    save_instances(plan(), change.saved);
+    save_instances(*plan(plans), change.saved);
   }
   if (change.blueprint_id) {
     db_.execute(
@@ -135,29 +150,23 @@ void TopologyRows::apply(const TopologyChange& change) {
   }
 }
 
-void TopologyRows::save_plan(const Plan& plan) {
-  Value outline = encode(plan);
-  const Value nodes = std::exchange(outline.as_map()["nodes"], Map{});
+void TopologyRows::save_plan(const Plans::Shared& plan, Plans& plans) {
+  db_.execute("DELETE FROM nodes WHERE deployment = ?", {deployment_});
+  auto next = plan->nodes.begin();
+  const std::string outline = plans.encode(plan, [&](std::string_view json) {
+    const Node& node = (next++)->second;
+    db_.execute(
+        "INSERT INTO nodes (deployment, name, type, host, definition) VALUES (?, ?, ?, ?, ?)",
+        {deployment_, node.name, node.type, node.host, Blob{cipher_.seal(json)}});
+  });
   db_.execute(
       "INSERT INTO deployment_outlines VALUES (?, ?) "
       "ON CONFLICT (deployment) DO UPDATE SET plan = excluded.plan",
-      {deployment_, Blob{cipher_.seal_value(outline)}});
-  Map brief;
-  for (const char* part :
-       {"input_values", "outputs", "capabilities", "groups", "scaling_groups", "policy_types",
-        "policy_triggers", "resource_tags", "runtime_only_evaluation"}) {
-    if (const Value* value = outline.find(part)) brief.set(part, *value);
-  }
+      {deployment_, Blob{outline}});
   db_.execute(
       "INSERT INTO deployment_briefs VALUES (?, ?) "
       "ON CONFLICT (deployment) DO UPDATE SET plan = excluded.plan",
-      {deployment_, Blob{cipher_.seal_value(brief)}});
-  db_.execute("DELETE FROM nodes WHERE deployment = ?", {deployment_});
-  for (const auto& [name, node] : plan.nodes) {
-    db_.execute(
-        "INSERT INTO nodes (deployment, name, type, host, definition) VALUES (?, ?, ?, ?, ?)",
-        {deployment_, name, node.type, node.host, Blob{cipher_.seal_value(nodes[name])}});
-  }
+      {deployment_, Blob{cipher_.seal_value(encode(brief_of(*plan)))}});
 }
 
 void TopologyRows::save_instances(const Plan& plan, const std::vector<Instance>& instances) {

@@ -9,6 +9,7 @@
 #include "engine/model/topology_change.hpp"
 #include "storage/cipher.hpp"
 #include "storage/common.hpp"
+#include "storage/plans.hpp"
 #include "storage/sql/database.hpp"
 
 namespace tutti {
@@ -20,13 +21,13 @@ class TopologyRows {
       : db_{db}, cipher_{cipher}, deployment_{deployment} {}
 
   [[nodiscard]] Plan outline() const;
-  [[nodiscard]] Topology load() const;
+  [[nodiscard]] Topology load(Plans& plans) const;
   /// As DeploymentDetails has them. Both are empty if the deployment is gone.
   [[nodiscard]] Plan brief() const;
   [[nodiscard]] std::vector<Instance> checked_instances() const;
 
-  void save(const Topology& topology);
-  void apply(const TopologyChange& change);
+  void save(const Topology& topology, Plans& plans);
+  void apply(const TopologyChange& change, Plans& plans);
 
   void set_state(const std::string& instance, const std::string& state);
   [[nodiscard]] std::optional<Map> runtime_properties(const std::string& instance) const;
@@ -36,8 +37,9 @@ class TopologyRows {
   void refresh_installation_status();
 
  private:
-  [[nodiscard]] Plan plan() const;
-  void save_plan(const Plan& plan);
+  [[nodiscard]] std::string sealed_outline() const;
+  [[nodiscard]] Plans::Shared plan(Plans& plans) const;
+  void save_plan(const Plans::Shared& plan, Plans& plans);
   void save_instances(const Plan& plan, const std::vector<Instance>& instances);
 
   sql::Transaction& db_;

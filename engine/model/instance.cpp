@@ -7,25 +7,45 @@
 
 namespace tutti {
 
-/// By node, then by the id of what encloses it: its one instance there, or nothing for several.
-struct Topology::Contents {
-  std::mutex mutex;
-  OrderedMap<OrderedMap<std::optional<std::size_t>>> by_node;
+struct Topology::Data {
+  Data(std::shared_ptr<const Plan> its_plan, std::vector<Instance> its_instances)
+      : plan{std::move(its_plan)}, instances{std::move(its_instances)} {
+    by_id.reserve(instances.size());
+    by_node.reserve(plan->nodes.size());
+    for (const Instance& instance : instances) {
+      by_id.set(instance.id, &instance);
+      by_node[instance.node].push_back(&instance);
+    }
+  }
+
+  std::shared_ptr<const Plan> plan;
+  std::vector<Instance> instances;
+  OrderedMap<const Instance*> by_id;
+  OrderedMap<std::vector<const Instance*>> by_node;
+
+  /// By node, then by the id of what encloses it: its one instance there, or null for several.
+  /// Filled at first use.
+  mutable OrderedMap<OrderedMap<const Instance*>> enclosed;
+  mutable std::mutex enclosed_mutex;
 };
 
 Topology::Topology(Plan plan, std::vector<Instance> instances)
-    : plan_{std::move(plan)},
-      instances_{std::move(instances)},
-      contents_{std::make_shared<Contents>()} {
-  for (std::size_t position = 0; position < instances_.size(); ++position) {
-    by_id_.set(instances_[position].id, position);
-    by_node_[instances_[position].node].push_back(position);
-  }
+    : Topology{sharing(std::make_shared<const Plan>(std::move(plan)), std::move(instances))} {}
+
+Topology Topology::sharing(std::shared_ptr<const Plan> plan, std::vector<Instance> instances) {
+  return Topology{std::make_shared<const Data>(std::move(plan), std::move(instances))};
+}
+
+const std::shared_ptr<const Plan>& Topology::shared_plan() const {
+  return data_->plan;
+}
+
+const std::vector<Instance>& Topology::instances() const {
+  return data_->instances;
 }
 
 const Instance* Topology::find(std::string_view id) const {
-  const std::size_t* position = by_id_.find(id);
-  return position != nullptr ? &instances_[*position] : nullptr;
+  return data_->by_id.get(id);
 }
 
 const Instance& Topology::at(std::string_view id) const {
@@ -35,13 +55,11 @@ const Instance& Topology::at(std::string_view id) const {
 }
 
 std::vector<const Instance*> Topology::instances_of(std::string_view node) const {
-  std::vector<const Instance*> found;
-  for (const std::size_t position : by_node_.get(node)) found.push_back(&instances_[position]);
-  return found;
+  return data_->by_node.get(node);
 }
 
 const Node& Topology::node_of(const Instance& instance) const {
-  return plan_.nodes.at(instance.node);
+  return data_->plan->nodes.at(instance.node);
 }
 
 const Relationship& Topology::relationship_of(const Instance& source, const Link& link) const {
@@ -65,20 +83,19 @@ Strings Topology::lineage_of(const Instance& instance) const {
 }
 
 const Instance* Topology::only_instance_of(std::string_view node, std::string_view within) const {
-  const std::vector<std::size_t>& positions = by_node_.get(node);
-  if (within.empty()) return positions.size() == 1 ? &instances_[positions.front()] : nullptr;
+  const std::vector<const Instance*>& all = data_->by_node.get(node);
+  if (within.empty()) return all.size() == 1 ? all.front() : nullptr;
 
-  const std::lock_guard lock{contents_->mutex};
-  auto& enclosed = contents_->by_node[node];
+  const std::lock_guard lock{data_->enclosed_mutex};
+  OrderedMap<const Instance*>& enclosed = data_->enclosed[node];
   if (enclosed.empty()) {
-    for (const std::size_t position : positions) {
-      for (const std::string& id : lineage_of(instances_[position])) {
-        enclosed.set(id, enclosed.contains(id) ? std::nullopt : std::optional{position});
+    for (const Instance* instance : all) {
+      for (const std::string& id : lineage_of(*instance)) {
+        enclosed.set(id, enclosed.contains(id) ? nullptr : instance);
       }
     }
   }
-  const std::optional<std::size_t>& position = enclosed.get(within);
-  return position ? &instances_[*position] : nullptr;
+  return enclosed.get(within);
 }
 
 }  // namespace tutti

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/ordered_map.hpp"
@@ -42,13 +43,17 @@ struct Instance {
 };
 
 /// A bound plan and its instances: all that workflows and functions need to know of a deployment,
-/// but for runtime properties, which change under them and are read from the store.
+/// but for runtime properties, which change under them and are read from the store. It never
+/// changes, so copies share all that it holds.
 class Topology {
  public:
   Topology(Plan plan, std::vector<Instance> instances);
+  [[nodiscard]] static Topology sharing(std::shared_ptr<const Plan> plan,
+                                        std::vector<Instance> instances);
 
-  [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const std::vector<Instance>& instances() const { return instances_; }
+  [[nodiscard]] const Plan& plan() const { return *shared_plan(); }
+  [[nodiscard]] const std::shared_ptr<const Plan>& shared_plan() const;
+  [[nodiscard]] const std::vector<Instance>& instances() const;
 
   [[nodiscard]] const Instance* find(std::string_view id) const;
   /// Throws Error when there is no such instance.
@@ -68,13 +73,11 @@ class Topology {
                                                  std::string_view within = {}) const;
 
  private:
-  struct Contents;
+  struct Data;
 
-  Plan plan_;
-  std::vector<Instance> instances_;
-  OrderedMap<std::size_t> by_id_;
-  OrderedMap<std::vector<std::size_t>> by_node_;
-  std::shared_ptr<Contents> contents_;  ///< Filled at first use; copies share it.
+  explicit Topology(std::shared_ptr<const Data> data) : data_{std::move(data)} {}
+
+  std::shared_ptr<const Data> data_;
 };
 
 }  // namespace tutti

@@ -181,6 +181,33 @@ template <template <typename...> typename Template, typename... Arguments>
 constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <typename T>
+Value write(const T& item);
+
+template <typename T>
+bool holds_default(const T& field, const T& by_default) {
+  if constexpr (is_a<T, std::optional>) {
+    return !field;  // `default: null` is not "no default".
+  } else if constexpr (requires { field.empty(); }) {
+    return field.empty();
+  } else if constexpr (std::is_convertible_v<T, Value>) {
+    return field == by_default;
+  } else {
+    return !write(field).truthy();
+  }
+}
+
+template <typename T>
+Map write_fields(const T& record, std::string_view left_out = {}) {
+  static const T blank{};
+  Map fields;
+  each_field<T>([&](std::string_view key, auto member) {
+    if (key == left_out || holds_default(record.*member, blank.*member)) return;
+    fields.set(std::string{key}, write(record.*member));
+  });
+  return fields;
+}
+
+template <typename T>
 Value write(const T& item) {
   if constexpr (is_a<T, std::optional>) {
     return item ? write(*item) : Value{};
@@ -188,25 +215,16 @@ Value write(const T& item) {
     return item;
   } else if constexpr (is_a<T, std::vector>) {
     List items;
+    items.reserve(item.size());
     for (const auto& element : item) items.push_back(write(element));
     return items;
   } else if constexpr (is_a<T, OrderedMap>) {
     Map entries;
+    entries.reserve(item.size());
     for (const auto& [key, element] : item) entries.set(key, write(element));
     return entries;
   } else {
-    static const T blank{};
-    Map fields;
-    each_field<T>([&](const char* key, auto member) {
-      const auto& field = item.*member;
-      Value stored = write(field);
-      if constexpr (is_a<std::remove_cvref_t<decltype(field)>, std::optional>) {
-        if (field) fields.set(key, std::move(stored));  // `default: null` is not "no default".
-      } else if (stored != write(blank.*member)) {
-        fields.set(key, std::move(stored));
-      }
-    });
-    return fields;
+    return write_fields(item);
   }
 }
 
@@ -225,8 +243,10 @@ void read(const Value& stored, T& item) {
   } else if constexpr (is_a<T, std::optional>) {
     read(stored, item.emplace());
   } else if constexpr (is_a<T, std::vector>) {
+    item.reserve(stored.as_list().size());
     for (const Value& element : stored.as_list()) read(element, item.emplace_back());
   } else if constexpr (is_a<T, OrderedMap>) {
+    item.reserve(stored.as_map().size());
     for (const auto& [key, element] : stored.as_map()) read(element, item[key]);
   } else {
     const Map& fields = stored.as_map();
@@ -279,6 +299,10 @@ Node decode_node(const Value& value) {
 
 Value encode(const Plan& plan) {
   return write(plan);
+}
+
+Value encode_outline(const Plan& plan) {
+  return write_fields(plan, "nodes");
 }
 
 Plan decode_plan(const Value& value) {

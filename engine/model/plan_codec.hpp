@@ -11,6 +11,8 @@ namespace tutti {
 [[nodiscard]] Node decode_node(const Value& value);
 
 [[nodiscard]] Value encode(const Plan& plan);
+/// All but its nodes.
+[[nodiscard]] Value encode_outline(const Plan& plan);
 [[nodiscard]] Plan decode_plan(const Value& value);
 
 // `shown`, and in their stored form the fields that only a TOSCA template fills in, if it has.

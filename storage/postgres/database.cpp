@@ -62,8 +62,9 @@ void migrate(const Address& address) {
   connection.run_script(fmt::format("SET lock_timeout = 0; {}", Writer::take_turn));
   const std::size_t found = schema_version(connection, address.printable());
   sql::require_known_schema(found, address.printable());
-  for (std::size_t version = found; version < sql::latest_schema_version(); ++version) {
-    connection.run_script(translate_schema(sql::migration_from(version, "postgresql")));
+  const std::vector<std::string> migrations = sql::migrations("postgresql");
+  for (std::size_t version = found; version < migrations.size(); ++version) {
+    connection.run_script(translate_schema(migrations[version]));
     connection.execute("UPDATE tutti_schema SET version = ?", {version + 1});
   }
   connection.run_script("COMMIT");

@@ -8,37 +8,27 @@
 #include "embedded/migrations.hpp"
 
 namespace tutti::sql {
-namespace {
 
-/// The build puts this line before each file of storage/migrations/.
-constexpr std::string_view separator = "-- next migration\n";
-
-}  // namespace
-
-std::size_t latest_schema_version() {
-  static const std::size_t latest = split(embedded::migrations(), separator).size() - 1;
-  return latest;
-}
-
-std::string migration_from(std::size_t version, std::string_view dialect) {
+std::vector<std::string> migrations(std::string_view dialect) {
   constexpr std::string_view only = "-- only ";
-  std::string script;
+  std::vector<std::string> scripts;
   bool kept = true;
-  for (const std::string& line :
-       split(split(embedded::migrations(), separator).at(version + 1), "\n")) {
+  for (const std::string& line : split(embedded::migrations(), "\n")) {
+    if (line == "-- next migration") scripts.emplace_back();  // The build puts it before each.
     if (line.starts_with(only)) kept = line.substr(only.size()) == dialect;
     if (line == "-- both") kept = true;
-    if (kept) script.append(line).append("\n");
+    if (kept) scripts.back().append(line).append("\n");
   }
-  return script;
+  return scripts;
 }
 
 void require_known_schema(std::size_t schema_version, std::string_view name) {
-  if (schema_version <= latest_schema_version()) return;
+  const std::size_t latest = migrations("").size();
+  if (schema_version <= latest) return;
   throw unavailable(
       fmt::format("the database {} was written by a newer Tutti: its schema is version {}, and "
                   "Tutti {} reads up to version {}",
-                  name, schema_version, version(), latest_schema_version()));
+                  name, schema_version, version(), latest));
 }
 
 }  // namespace tutti::sql

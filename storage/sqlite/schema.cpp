@@ -7,7 +7,6 @@
 #include "core/file_descriptor.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
-#include "storage/sql/migrations.hpp"
 
 namespace tutti::sqlite {
 namespace {
@@ -57,8 +56,8 @@ void check_database(Connection& connection, const Path& file) {
   if (verdict != "ok") throw damaged(file, split(verdict, "\n").back());
 }
 
-void migrate(Connection& connection, const Path& file) {
-  const std::size_t latest = sql::latest_schema_version();
+void migrate(Connection& connection, const Path& file, const std::vector<std::string>& migrations) {
+  const std::size_t latest = migrations.size();
   const std::size_t found = schema_version(connection);
   if (found == latest) return;
   if (found > 0) {
@@ -71,7 +70,7 @@ void migrate(Connection& connection, const Path& file) {
   }
   connection.execute("BEGIN IMMEDIATE");
   for (std::size_t applied = schema_version(connection); applied < latest; ++applied) {
-    connection.run_script(sql::migration_from(applied, "sqlite"));
+    connection.run_script(migrations[applied]);
   }
   connection.run_script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
                                     application_id, latest));

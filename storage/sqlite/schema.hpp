@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "core/files.hpp"
+#include "storage/sql/migrations.hpp"
 #include "storage/sqlite/connection.hpp"
 
 namespace tutti::sqlite {
@@ -10,7 +14,8 @@ void check_database(Connection& connection, const Path& file);
 
 /// Applies the migrations that the database lacks: all of them, or none.
 /// A database that holds anything is first copied to backups/schema-VERSION.db beside `file`.
-void migrate(Connection& connection, const Path& file);
+void migrate(Connection& connection, const Path& file,
+             const std::vector<std::string>& migrations = sql::migrations("sqlite"));
 
 [[nodiscard]] std::size_t schema_version(Connection& connection);
 

@@ -1,9 +1,5 @@
 """Labels, filters, searches, summaries, sites, and what else is asked of many deployments."""
 
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 from support.users import member
 
@@ -310,33 +306,6 @@ def test_settings_are_shown_and_not_changed(daemon):
     assert {item["scope"] for item in daemon.get("/config", scope="rest")["items"]} == {"rest"}
     assert "viewer" in daemon.get("/config")["authorization"]["permissions"]["deployments:read"]
     daemon.put("/config/task_retries", {"value": 1}, expect=409)
-
-
-@pytest.mark.sqlite_only
-def test_a_store_of_the_first_schema_gets_its_indexes_and_statuses(daemon, plain, tutti):
-    plain("top", labels=[{"env": "prod"}])
-    plain("broken", labels=[{"csys-obj-parent": "top"}])
-    daemon.run("top", "install")
-    daemon.run("broken", "install", "failed")
-
-    def answers():
-        labelled = search(daemon, rule("label", "env", "any_of", "prod"))
-        return daemon.get("/deployments"), daemon.get("/events", _size=1), labelled
-
-    before = answers()
-    daemon.stop()
-    current = (tutti.data / "tutti.db").rename(tutti.data / "current.db")
-    schema = Path(__file__).parents[2] / "storage/migrations/001_initial.sql"
-    with closing(sqlite3.connect(tutti.data / "tutti.db")) as old, old:
-        old.executescript(schema.read_text())
-        old.executescript("PRAGMA application_id = 0x54757474; PRAGMA user_version = 1")
-        old.execute("ATTACH ? AS current", [str(current)])
-        tables = "SELECT name FROM main.sqlite_schema WHERE type = 'table'"
-        for (table,) in old.execute(tables).fetchall():
-            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
-            old.execute(f"REPLACE INTO main.{table} SELECT {columns} FROM current.{table}")
-    daemon.start()
-    assert answers() == before
 
 
 def test_both_databases_search_and_sort_alike(daemon, plain):

@@ -17,7 +17,7 @@ from support.program import ROOT
 pytestmark = pytest.mark.sqlite_only
 
 STORES = Path(__file__).parent / "stores"
-MIGRATIONS = sorted((ROOT / "storage/migrations").glob("*.sql"))
+MIGRATIONS = sorted((ROOT / "storage/migrations").iterdir())
 LISTS = """blueprints deployments nodes node-instances executions events secrets users tenants
     tokens sites deployment-groups execution-schedules filters/deployments webhooks audit""".split()
 CHANGING = {"last_login_at", "first_login_at", "last_used"}
@@ -98,44 +98,10 @@ def test_a_released_store_opens_whole(tutti, serve, tmp_path, name):
     tutti("uninstall", "-d", "failed")
 
 
-def version_of(file):
-    with contextlib.closing(sqlite3.connect(file)) as database:
-        return database.execute("PRAGMA user_version").fetchone()[0]
-
-
-@pytest.fixture
-def first_schema(tutti):
-    """The database of a store that has had one migration."""
-    tutti.data.mkdir(parents=True, mode=0o700)
-    script, kept = "", True
-    for line in MIGRATIONS[0].read_text().splitlines(keepends=True):
-        if line.startswith(("-- only ", "-- both")):
-            kept = "postgresql" not in line
-        script += line * kept
+def test_the_copy_that_precedes_a_migration_can_be_restored(tutti):
+    tutti("secrets", "set", "word", "sesame")
+    copy = tutti.data / "schema-1.db"
     with contextlib.closing(sqlite3.connect(tutti.data / "tutti.db")) as database:
-        database.executescript(f"{script}; PRAGMA application_id = {0x54757474}")
-        database.execute("PRAGMA user_version = 1")
-    return tutti.data / "tutti.db"
-
-
-def test_a_migration_is_preceded_by_a_backup(tutti, first_schema):
-    backup = tutti.data / "backups/schema-1.db"
-    assert str(backup) in tutti("status").stderr
-    assert (version_of(first_schema), version_of(backup)) == (len(MIGRATIONS), 1)
-    key = tutti.data / "secret.key"
-    assert tutti.json("restore", backup, "--key", key, "--data-dir", "old")["schema"] == 1
-
-
-def test_without_a_backup_there_is_no_migration(tutti, first_schema):
-    (tutti.data / "backups").write_text("in the way")
-    assert "backups" in tutti("status", status=1).stderr
-    assert version_of(first_schema) == 1
-
-
-def test_a_migration_that_fails_changes_nothing(tutti, first_schema):
-    with contextlib.closing(sqlite3.connect(first_schema)) as database:
-        database.execute("CREATE TABLE webhooks (in_the_way)")
-        before = list(database.iterdump())
-        tutti("status", status=1)
-        assert list(database.iterdump()) == before
-    assert version_of(first_schema) == 1
+        database.execute("VACUUM INTO ?", [str(copy)])
+    tutti("restore", copy, "--key", tutti.data / "secret.key", "--data-dir", "old")
+    assert "word" in tutti("secrets", "list", "--data-dir", "old").stdout

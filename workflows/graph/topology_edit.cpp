@@ -24,7 +24,7 @@ Topology apply_change(const Topology& topology, TopologyChange change) {
   }
   const std::unordered_set<std::string> removed(change.removed.begin(), change.removed.end());
   std::erase_if(instances, [&removed](const Instance& one) { return removed.contains(one.id); });
-  if (!change.plan) change.plan = topology.plan();
+  if (!change.plan) return Topology::sharing(topology.shared_plan(), std::move(instances));
   return {std::move(*change.plan), std::move(instances)};
 }
 

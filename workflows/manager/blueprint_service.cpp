@@ -87,7 +87,8 @@ UploadedBlueprint BlueprintService::upload(const Caller& caller, const UploadReq
   blueprint.description = plan.description;
   blueprint.archive_type = type;
   blueprint.digest = sha256_hex(request.archive);
-  blueprint = store_.blueprints.add(std::move(blueprint), plan, request.archive, plugins);
+  blueprint =
+      store_.blueprints.add(std::move(blueprint), std::move(plan), request.archive, plugins);
   folders_.keep(folder, blueprint);
   return {std::move(blueprint), std::move(warnings)};
 }

@@ -1,9 +1,5 @@
 -- Several managers on one PostgreSQL.
 
--- The manager under whose lease it is. That manager's scheduler makes itself the `owner` when it
--- takes the execution up. Always null in SQLite.
-ALTER TABLE executions ADD COLUMN manager TEXT;
-
 -- only postgresql
 CREATE INDEX executions_by_manager ON executions (manager) WHERE manager IS NOT NULL;
 
