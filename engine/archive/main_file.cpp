@@ -9,16 +9,13 @@
 #include "engine/archive/archive.hpp"
 #include "engine/archive/csar.hpp"
 #include "engine/archive/rules.hpp"
+#include "engine/reading/location.hpp"
 
 namespace tutti {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_file(const Path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
+using reading::is_file;
 
 std::vector<std::string> yaml_files(const Path& folder) {
   std::error_code error;

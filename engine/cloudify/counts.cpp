@@ -67,6 +67,7 @@ InstanceCount read_count(const Item& properties, const Place& place, Calls& call
 InstanceCount read_node_count(const Parts& node, const Place& place, Calls& calls) {
   const Item instances = node["instances"];
   const Item capabilities = node["capabilities"];
+  if (!instances && !capabilities) return {};
   capabilities.since(3, "a node's 'capabilities'").expect_keys({"scalable"});
   capabilities["scalable"].expect_keys({"properties"});
   InstanceCount count = read_count(capabilities["scalable"]["properties"], place, calls);

@@ -29,10 +29,8 @@ bool is_confined(const Location& location, std::string_view path) {
 }
 
 bool is_script_file(const Location& location, std::string_view path) {
-  std::error_code ignored;
   return path.find('\0') == std::string_view::npos &&
-         std::filesystem::is_regular_file(script_file(location, path), ignored) &&
-         is_confined(location, path);
+         reading::is_file(script_file(location, path)) && is_confined(location, path);
 }
 
 }  // namespace

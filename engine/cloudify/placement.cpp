@@ -9,7 +9,7 @@ void place_nodes(const Dependencies& relationships, Placement& placement, Ordere
   std::vector<bool> placed(nodes.size());
   for (const std::size_t position : placement.order) {
     Placement::Spot& spot = placement.spots[position];
-    Node& node = nodes.at(nodes.entry(position).first);
+    Node& node = (nodes.begin() + static_cast<std::ptrdiff_t>(position))->second;
     if (spot.container && !placed[*spot.container])
       spot = {.is_host = spot.is_host, .certain = false};  // In a cycle.
     if (spot.container) {

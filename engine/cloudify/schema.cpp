@@ -14,22 +14,6 @@
 namespace tutti::cloudify {
 namespace {
 
-/// What a property is when it is not given.
-const Value* fallback_for(std::string_view name, const Property& property, const Value* inherited) {
-  if (const Value* value = inherited != nullptr ? inherited->find(name) : nullptr) return value;
-  return property.declared.default_value ? &*property.declared.default_value : nullptr;
-}
-
-/// A call may turn out true, so it too waives the required properties.
-bool may_be_external(const Map& given, const Schema& schema, const Value* inherited) {
-  constexpr std::string_view flag = "use_external_resource";
-  const Property* property = schema.properties.get(flag);
-  if (property == nullptr) return false;
-  const Value* value =
-      given.contains(flag) ? given.find(flag) : fallback_for(flag, *property, inherited);
-  return value != nullptr && value->truthy();
-}
-
 /// A blueprint may have been written for another release of a plugin than the bundled one.
 std::string other_release_hint(const Schema& schema) {
   const bool from_plugin =
@@ -59,12 +43,13 @@ class Conformer {
   Map fill(const Map& given, const Schema& schema, const Value* inherited) {
     written_.grow_plan(1 + schema.properties.size());
     const Strings misspelt = report_undeclared(given, schema);
-    const bool gaps_allowed = gaps_ == Gaps::allowed ||
-                              contains(misspelt, "use_external_resource") ||
-                              may_be_external(given, schema, inherited);
+    const Property* flag = schema.properties.get(external_flag);
+    const bool gaps_allowed =
+        gaps_ == Gaps::allowed || contains(misspelt, external_flag) ||
+        (flag != nullptr && may_be_external(given, flag->declared, inherited));
     Map filled;
     for (const auto& [name, property] : schema.properties) {
-      const Value* fallback = fallback_for(name, *property, inherited);
+      const Value* fallback = fallback_for(name, property->declared, inherited);
       const Value* value = given.contains(name) ? given.find(name) : fallback;
       if (!misspelt.empty() && contains(misspelt, name)) continue;
       path_.push_back(name);

@@ -95,7 +95,9 @@ class TemplateReader {
     for (const Item& part : written.all) {
       if (!part["relationships"].expect(Value::Kind::list))
         read_.placement.spots.back().certain = false;
-      for (const Item& relationship : part["relationships"].items())
+      const std::vector<Item> relationships = part["relationships"].items();
+      node.relationships.reserve(node.relationships.size() + relationships.size());
+      for (const Item& relationship : relationships)
         node.relationships.push_back(read_relationship(name, relationship));
     }
     return node;

@@ -4,25 +4,29 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "engine/deploy/schema.hpp"
+#include "engine/deploy/pattern.hpp"
+#include "engine/functions/key_path.hpp"
 #include "engine/functions/tosca/functions.hpp"
+#include "engine/functions/tosca/scalars.hpp"
 #include "engine/model/tosca.hpp"
 
 namespace tutti {
 namespace {
 
-/// With each call that reads the model replaced by its result, or left as one that stays unknown.
-Value with_results(const Value& value, const CallReader& read) {
+/// Replaces each call that reads the model by its result, or by one that stays unknown.
+void put_results(Value& value, const CallReader& read) {
   if (const auto call = as_call(value); call && !is_pure_tosca_function(call->name)) {
-    return read(*call).value_or(tosca_literal({}));
+    value = read(*call).value_or(tosca_literal({}));
+  } else if (value.is_list()) {
+    for (Value& item : value.as_list()) put_results(item, read);
+  } else if (value.is_map()) {
+    for (auto& entry : value.as_map()) put_results(entry.second, read);
   }
-  Value copy = value;
-  if (copy.is_list()) {
-    for (Value& item : copy.as_list()) item = with_results(item, read);
-  } else if (copy.is_map()) {
-    for (auto& entry : copy.as_map()) entry.second = with_results(entry.second, read);
-  }
-  return copy;
+}
+
+Value with_results(Value clause, const CallReader& read) {
+  put_results(clause, read);
+  return clause;
 }
 
 std::optional<bool> verdict_of(const Value& result) {
@@ -69,7 +73,71 @@ std::string demand_of(const Value& clause, const Value& value) {
   return "satisfy " + clause_text(clause);
 }
 
+/// The arguments that a call holds `$value` itself against.
+List bounds_in(const Call& call) {
+  const std::string_view name = call.function.shown_name();
+  if (call.subject() != tosca_call("value") || call.arguments.as_list().size() != 2) return {};
+  const Value& argument = call.arguments.as_list().back();
+  if (name == "in_range" && argument.is_list()) return argument.as_list();
+  const bool orders = name.starts_with("greater_") || name.starts_with("less_");
+  return orders ? List{argument} : List{};
+}
+
+std::optional<std::string> fault_of(const Call& call, const ValueSchema& schema, const Plan& plan) {
+  if (const auto problem = check_arguments(call.function, call.arguments, true)) {
+    return fmt::format("{}: {}", call.function.shown_name(), problem->message);
+  }
+  if (!call.arguments.is_list() || call.arguments.as_list().empty()) return std::nullopt;
+  const std::string_view name = call.function.shown_name();
+  const Value& last = call.arguments.as_list().back();
+  if (name == "in_range" && last.is_list() && last.as_list().size() != 2) {
+    return "in_range takes a list of two bounds";
+  }
+  if ((name == "matches" || name == "pattern") && last.is_string()) {
+    try {
+      const Pattern compiled{last.as_string()};
+    } catch (const Error& error) {
+      return fmt::format("bad pattern: {}", error.what());
+    }
+  }
+  const ValueType* type = find_value_type(schema.type, plan);
+  const std::string& base = type != nullptr ? type->base.type : schema.type;
+  for (const Value& bound : bounds_in(call)) {
+    if (is_call(bound) || bound == Value{"UNBOUNDED"}) continue;
+    bool fits = true;
+    if (base == "integer" || base == "float" || base == "range") fits = bound.is_number();
+    if (base == "version") fits = read_version(key_text(bound), false).has_value();
+    if (base == "timestamp") fits = read_timestamp(key_text(bound), false).has_value();
+    if (base == "scalar" && type != nullptr) fits = read_scalar(bound, *type, plan).has_value();
+    if (!fits) {
+      return fmt::format("{}: the bound {} is not of type {}", name, clause_text(bound),
+                         schema.type);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+Problems check_validations(const ValueSchema& schema, const Plan& plan) {
+  Problems problems;
+  for (std::size_t position = 0; position < schema.validations.size(); ++position) {
+    for_each_call(schema.validations[position], [&](const Call& call) {
+      if (auto fault = fault_of(call, schema, plan)) {
+        problems.push_back({{position}, std::move(*fault)});
+      }
+    });
+  }
+  return problems;
+}
+
+const List* choices_in(const Value& clause) {
+  static const Value itself = tosca_call("value");
+  const Value& arguments = clause["tosca.valid_values"];
+  if (!arguments.is_list() || arguments.as_list().size() != 2) return nullptr;
+  const Value& choices = arguments.as_list().back();
+  return arguments.as_list().front() == itself && choices.is_list() ? &choices.as_list() : nullptr;
+}
 
 std::optional<bool> judge_clause(const Value& clause, const Plan& plan, const CallReader& read) {
   return verdict_of(Evaluator{plan}.evaluate(with_results(clause, read), {}));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <compare>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -13,6 +15,8 @@
 #include "core/unicode.hpp"
 #include "engine/deploy/pattern.hpp"
 #include "engine/functions/call.hpp"
+#include "engine/functions/choices.hpp"
+#include "engine/reading/limits.hpp"
 
 namespace tutti {
 namespace {
@@ -32,29 +36,36 @@ Value length_of(const Value& value) {
   return value.is_map() ? Value{value.as_map().size()} : Value{};
 }
 
-template <bool (*accepts)(std::partial_ordering)>
-bool value_is(const Value& value, const Value& bound) {
-  return accepts(compare(value, bound));
-}
+/// A constraint with its argument prepared, since it may be asked of each item of a long list.
+using Test = std::function<bool(const Value&)>;
 
 template <bool (*accepts)(std::partial_ordering)>
-bool length_is(const Value& value, const Value& bound) {
-  return accepts(compare(length_of(value), bound));
+Test value_is(const Value& bound) {
+  return [&bound](const Value& value) { return accepts(compare(value, bound)); };
 }
 
-bool is_in_range(const Value& value, const Value& range) {
-  return value_is<std::is_gteq>(value, range.as_list()[0]) &&
-         value_is<std::is_lteq>(value, range.as_list()[1]);
+template <bool (*accepts)(std::partial_ordering)>
+Test length_is(const Value& bound) {
+  return [&bound](const Value& value) { return accepts(compare(length_of(value), bound)); };
 }
 
-bool is_listed(const Value& value, const Value& choices) {
-  return std::any_of(choices.as_list().begin(), choices.as_list().end(), [&](const Value& choice) {
-    return value == choice || value_is<std::is_eq>(value, choice);
-  });
+Test is_in_range(const Value& range) {
+  return [&bounds = range.as_list()](const Value& value) {
+    return std::is_gteq(compare(value, bounds[0])) && std::is_lteq(compare(value, bounds[1]));
+  };
 }
 
-bool matches(const Value& value, const Value& pattern) {
-  return value.is_string() && Pattern{pattern.as_string()}.matches(value.as_string());
+Test is_listed(const Value& listed) {
+  return [&listed, index = Choices{listed.as_list()}](const Value& value) {
+    return index.contains(value) ||
+           std::ranges::any_of(listed.as_list(), value_is<std::is_eq>(value));
+  };
+}
+
+Test matches(const Value& text) {
+  return [pattern = std::make_shared<Pattern>(text.as_string())](const Value& value) {
+    return value.is_string() && pattern->matches(value.as_string());
+  };
 }
 
 struct ArgumentKind {
@@ -76,7 +87,7 @@ constexpr ArgumentKind a_range{
 struct Operator {
   ArgumentKind argument;
   /// Nothing for those that only the manager can judge.
-  bool (*holds)(const Value& value, const Value& argument) = nullptr;
+  Test (*test_for)(const Value& argument) = nullptr;
   std::string_view demand;  ///< What a value must do, up to the argument.
   bool shows_value = true;  ///< Those that suit passwords do not.
 };
@@ -163,18 +174,27 @@ Problem violation(const Value& value, const Constraint& constraint, bool hidden,
   return problem;
 }
 
-Problems violations_of(const Value& value, const Parameter& parameter, std::string_view subject) {
+using Tests = std::vector<std::pair<const Constraint*, Test>>;
+
+Tests tests_of(const Parameter& parameter) {
+  Tests tests;
+  for (const Constraint& constraint : parameter.constraints) {
+    if (check_declaration(constraint) || contains_call(constraint.argument)) continue;
+    if (const auto test_for = operators().at(constraint.name).test_for)
+      tests.emplace_back(&constraint, test_for(constraint.argument));
+  }
+  return tests;
+}
+
+Problems violations_of(const Value& value, const Tests& tests, bool hidden,
+                       std::string_view subject) {
   if (is_call(value)) {
     return {
         {.message = fmt::format("{} has constraints, so it cannot be a function call", subject)}};
   }
   Problems problems;
-  for (const Constraint& constraint : parameter.constraints) {
-    if (check_declaration(constraint) || contains_call(constraint.argument)) continue;
-    const auto holds = operators().at(constraint.name).holds;
-    if (holds != nullptr && !holds(value, constraint.argument)) {
-      problems.push_back(violation(value, constraint, parameter.hidden, subject));
-    }
+  for (const auto& [constraint, holds] : tests) {
+    if (!holds(value)) problems.push_back(violation(value, *constraint, hidden, subject));
   }
   return problems;
 }
@@ -193,7 +213,7 @@ Problems check_constraints(const Parameter& parameter) {
     if (auto problem = check_declaration(constraint)) {
       problem->path = {position};
       problems.push_back(std::move(*problem));
-    } else if (operators().at(constraint.name).holds == nullptr &&
+    } else if (operators().at(constraint.name).test_for == nullptr &&
                !is_manager_type(constrained_type(parameter))) {
       problems.push_back({{position},
                           fmt::format("constraint '{}' has no effect here", constraint.name),
@@ -206,13 +226,15 @@ Problems check_constraints(const Parameter& parameter) {
 
 Problems find_violations(const Value& value, const Parameter& parameter, std::string_view subject) {
   if (parameter.constraints.empty()) return {};
+  const Tests tests = tests_of(parameter);
   if (!applies_to_items(parameter) || !value.is_list())
-    return violations_of(value, parameter, subject);
+    return violations_of(value, tests, parameter.hidden, subject);
   Problems problems;
   std::size_t position = 0;
   for (const Value& item : value.as_list()) {
-    for (Problem& problem :
-         violations_of(item, parameter, fmt::format("{}, at [{}],", subject, position))) {
+    if (problems.size() > reading::max_diagnostics) break;  // Each costs a search for a hint.
+    for (Problem& problem : violations_of(item, tests, parameter.hidden,
+                                          fmt::format("{}, at [{}],", subject, position))) {
       problem.path = {position};
       problems.push_back(std::move(problem));
     }

@@ -4,6 +4,7 @@
 
 #include "engine/deploy/schema.hpp"
 #include "engine/functions/evaluator.hpp"
+#include "engine/functions/tosca/scalars.hpp"
 
 namespace tutti {
 namespace {
@@ -15,7 +16,7 @@ void check(Value& value, const Parameter& declared, const Plan& plan, const std:
     if (declared.required) refusal.add(subject + " is required, but has no value");
   } else if (declared.schema) {
     // Templates of 1.x often leave an input's type out, or take a number as text.
-    if (value.is_string() && !plan.dialect.starts_with("tosca_2")) {
+    if (value.is_string() && !has_strict_values(plan)) {
       value = value_from_tosca_text(value.as_string(), *declared.schema, plan);
     }
     refusal.add_all(check_schema(value, *declared.schema, plan, subject), "constraint_error");

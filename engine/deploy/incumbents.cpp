@@ -119,6 +119,7 @@ Incumbents::Ids Incumbents::with_lineages(const Strings& ids) const {
 Strings Incumbents::take(const Unit& unit, const std::string& parent,
                          const std::string& container) {
   Strings ids;
+  if (ids_.empty()) return ids;
   if (const auto found = placed_.find(key_of(unit.name, parent)); found != placed_.end()) {
     ids = std::move(found->second);
   }

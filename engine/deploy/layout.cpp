@@ -21,6 +21,7 @@ class Planner {
   explicit Planner(const Plan& plan) : plan_{plan} {}
 
   Layout run() {
+    units_.reserve(plan_.nodes.size() + plan_.scaling_groups.size());
     for (const auto& [name, node] : plan_.nodes) add_unit(name, &node, node.count);
     for (const auto& [name, group] : plan_.scaling_groups) add_unit(name, nullptr, group.count);
     find_parents();
@@ -37,7 +38,7 @@ class Planner {
     const std::int64_t each = count.current.as_integer();
     if (each < 0) refusal_.add(fmt::format("'{}' cannot have {} instances", name, each));
     if (!plan_.lifecycle.empty()) check_bounds(name, count);
-    positions_.set(name, units_.size());
+
     units_.push_back({.name = name, .node = node, .each = static_cast<std::size_t>(each)});
   }
 
@@ -53,9 +54,16 @@ class Planner {
                  "that is a property of its capability 'scalable'");
   }
 
+  [[nodiscard]] std::size_t position_of(const std::string& name) const {
+    if (const Position group = plan_.scaling_groups.position_of(name))
+      return plan_.nodes.size() + *group;
+    if (const Position node = plan_.nodes.position_of(name)) return *node;
+    throw not_found("node", name);
+  }
+
   [[nodiscard]] Position container_of(const Node& node) const {
     for (const Relationship& relationship : node.relationships) {
-      if (relationship.contained) return positions_.at(relationship.target);
+      if (relationship.contained) return position_of(relationship.target);
     }
     return std::nullopt;
   }
@@ -64,7 +72,7 @@ class Planner {
   void find_parents() {
     for (const auto& [name, group] : plan_.scaling_groups) {
       for (const std::string& member : group.members) {
-        units_[positions_.at(member)].parent = positions_.at(name);
+        units_[position_of(member)].parent = position_of(name);
       }
     }
     std::vector<std::optional<Position>> containers(units_.size());
@@ -129,7 +137,7 @@ class Planner {
     Unit& unit = units_[source];
     add_links(unit, unit.total * groups_[source].depth);
     for (const Relationship& relationship : unit.node->relationships) {
-      Unit::Wiring wiring{.target = positions_.at(relationship.target)};
+      Unit::Wiring wiring{.target = position_of(relationship.target)};
       const std::size_t targets = units_[wiring.target].total;
       const Position group = shared_group(source, wiring.target);
       if (relationship.contained) {
@@ -182,7 +190,7 @@ class Planner {
   const Plan& plan_;
   Refusal refusal_;
   std::vector<Unit> units_;
-  OrderedMap<std::size_t> positions_;
+
   std::vector<std::size_t> order_;
   std::vector<Enclosure> groups_;
   std::size_t links_ = 0;

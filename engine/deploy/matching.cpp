@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "engine/deploy/clauses.hpp"
+#include "engine/deploy/hosting.hpp"
 #include "engine/deploy/layout.hpp"
 #include "engine/deploy/refusal.hpp"
 #include "engine/functions/tosca/scalars.hpp"
@@ -33,32 +36,58 @@ class Matcher {
         if (need.relationship.optional == optional) add_links(need);
       });
     }
-    for (Instance& instance : instances_) {
+    for (Instance& instance : instances_)
       std::ranges::stable_sort(instance.links, {}, &Link::relationship);
-      instance.host = host_of(instance);
-    }
+    set_hosts();
   }
 
  private:
+  /// The links of one instance, indexed, since it may have thousands.
+  struct Outgoing {
+    std::unordered_multimap<const Instance*, std::size_t> relationships;  ///< By target.
+    std::vector<std::size_t> counts;                                      ///< By relationship.
+    OrderedMap<std::vector<const Link*>> earlier;  ///< Those in `current_`, by the target's node.
+
+    void add(const Instance& target, std::size_t relationship) {
+      relationships.emplace(&target, relationship);
+      ++counts[relationship];
+    }
+  };
+
   /// One relationship of one instance.
   struct Need {
     Instance& source;
     const Node& node;
     std::size_t position;
     const Relationship& relationship;
+    Outgoing& outgoing;
+
+    [[nodiscard]] std::size_t links_made() const { return outgoing.counts[position]; }
   };
 
   /// How many links of one relationship an instance has, then its place among its node's.
   using Load = std::pair<std::size_t, std::size_t>;
 
+  [[nodiscard]] Outgoing links_of(const Instance& source, const Node& node) const {
+    Outgoing outgoing{.counts = std::vector<std::size_t>(node.relationships.size())};
+    for (const Link& link : source.links) outgoing.add(*by_id_.at(link.target), link.relationship);
+    if (const Instance* old = current_.find(source.id)) {
+      for (const Link& link : old->links)
+        outgoing.earlier[current_.relationship_of(*old, link).target].push_back(&link);
+    }
+    return outgoing;
+  }
+
   template <typename Visit>
   void for_each_need(Visit visit) {
     for (Instance& source : instances_) {
       const Node& node = plan_.nodes.at(source.node);
+      if (std::ranges::none_of(node.relationships, is_selective)) continue;
+      Outgoing outgoing = links_of(source, node);
       for (std::size_t position = 0; position < node.relationships.size(); ++position) {
         const Relationship& relationship = node.relationships[position];
         try {
-          if (is_selective(relationship)) visit({source, node, position, relationship});
+          if (is_selective(relationship)) visit({source, node, position, relationship, outgoing});
         } catch (const Error& error) {
           Refusal refusal;
           refusal.add(fmt::format("requirement '{}' of node '{}', at index {}: {}",
@@ -89,11 +118,6 @@ class Matcher {
     return relationship.target_index.is_null() ? by_node_.get(relationship.target).size() : 1;
   }
 
-  static std::size_t links_made(const Need& need) {
-    return static_cast<std::size_t>(
-        std::ranges::count(need.source.links, need.position, &Link::relationship));
-  }
-
   /// Least first.
   std::set<Load>& loads_of(const Relationship& relationship) {
     const auto [entry, is_new] = loads_.try_emplace(&relationship);
@@ -103,17 +127,20 @@ class Matcher {
     return entry->second;
   }
 
-  /// Each requirement reaches a target once, unless it asks for that very one.
+  /// Each requirement reaches a target once, unless it asks for that very one or there is no other.
+  [[nodiscard]] bool is_linked(const Need& need, const Instance& target) const {
+    const bool has_choice =
+        need.relationship.target_index.is_null() && by_node_.at(target.node).size() > 1;
+    const auto [first, last] = need.outgoing.relationships.equal_range(&target);
+    return std::any_of(first, last, [&](const auto& link) {
+      return link.second == need.position ||
+             (has_choice && need.node.relationships[link.second].name == need.relationship.name);
+    });
+  }
+
   bool try_link(const Need& need, std::size_t at) {
     const Instance& target = *by_node_.at(need.relationship.target)[at];
-    for (const Link& link : need.source.links) {
-      const bool same =
-          need.relationship.target_index.is_null()
-              ? need.node.relationships[link.relationship].name == need.relationship.name
-              : link.relationship == need.position;
-      if (same && link.target == target.id && by_node_.at(target.node).size() > 1) return false;
-      if (link.target == target.id && link.relationship == need.position) return false;
-    }
+    if (is_linked(need, target)) return false;
     const Parties link = ends(need, &target);
     if (!passes_filter(evaluator_, link)) return false;
     const std::vector<Share> shares = shares_of(evaluator_, link);
@@ -123,6 +150,7 @@ class Matcher {
     if (++links_ > max_links) throw invalid(fmt::format("it makes more than {} links", max_links));
     for (const Share& share : shares) taken_[target.id + share.name] += share.wanted;
     need.source.links.push_back({need.position, target.id});
+    need.outgoing.add(target, need.position);
     std::size_t& load = load_[{&need.relationship, at}];
     loads_of(need.relationship).erase({load, at});
     loads_of(need.relationship).emplace(++load, at);
@@ -137,17 +165,17 @@ class Matcher {
     const Instance* old = current_.find(need.source.id);
     if (old == nullptr) return;
     const std::size_t count = count_of(need);
-    for (const Link& link : old->links) {
-      const Relationship& was = current_.relationship_of(*old, link);
-      if (was.name != need.relationship.name || was.target != need.relationship.target) continue;
-      const Instance* target = by_id_.get(link.target);
+    for (const Link* link : need.outgoing.earlier.get(need.relationship.target)) {
+      const Relationship& was = current_.relationship_of(*old, *link);
+      if (was.name != need.relationship.name) continue;
+      const Instance* target = by_id_.get(link->target);
       if (target == nullptr && was.hosted && old->state != "uninitialized" &&
           old->state != "deleted") {
         throw invalid(fmt::format("its instance '{}' runs on '{}', which would be removed", old->id,
-                                  link.target));
+                                  link->target));
       }
       if (target != nullptr && need.relationship.target_index.is_null() &&
-          links_made(need) < count) {
+          need.links_made() < count) {
         try_link(need, place_of(*target));
       }
     }
@@ -170,7 +198,7 @@ class Matcher {
   void add_links(const Need& need) {
     const Relationship& relationship = need.relationship;
     const std::size_t count = count_of(need);
-    std::size_t made = links_made(need);
+    std::size_t made = need.links_made();
     if (relationship.target_index.is_null()) {
       // A target that is linked moves on in the set, and is passed over when it comes up again.
       std::set<Load>& loads = loads_of(relationship);
@@ -190,25 +218,27 @@ class Matcher {
                                                      : " that passes its filter"));
   }
 
-  [[nodiscard]] std::optional<std::string> host_of(const Instance& instance) const {
-    const Instance* lower = &instance;
-    for (std::size_t left = plan_.nodes.size(); left > 0; --left) {
-      const Node& node = plan_.nodes.at(lower->node);
-      if (node.host == node.name) return lower->id;
-      const auto link = std::ranges::find_if(lower->links, [&](const Link& one) {
+  void set_hosts() {
+    std::vector<Storey> storeys;
+    for (const Instance& instance : instances_) {
+      const Node& node = plan_.nodes.at(instance.node);
+      Storey& storey = storeys.emplace_back(Storey{.is_host = node.host == node.name});
+      const auto link = std::ranges::find_if(instance.links, [&](const Link& one) {
         return node.relationships[one.relationship].hosted;
       });
-      if (link == lower->links.end()) break;
-      lower = by_id_.at(link->target);
+      if (link != instance.links.end()) storey.below = by_id_.position_of(link->target);
     }
-    return std::nullopt;
+    auto instance = instances_.begin();
+    for (const std::optional<std::size_t> host : nearest_hosts(storeys)) {
+      (instance++)->host = host ? std::optional{instances_[*host].id} : std::nullopt;
+    }
   }
 
   const Plan& plan_;
   const Topology& current_;
   std::vector<Instance>& instances_;  ///< Those of one node are together, by index.
   Evaluator evaluator_{plan_};
-  OrderedMap<Instance*> by_id_;
+  OrderedMap<Instance*> by_id_;  ///< In the same order.
   OrderedMap<std::vector<Instance*>> by_node_;
   std::map<const Relationship*, std::set<Load>> loads_;
   std::map<std::pair<const Relationship*, std::size_t>, std::size_t> load_;

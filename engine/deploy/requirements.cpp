@@ -1,8 +1,6 @@
 #include "engine/deploy/requirements.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +9,7 @@
 #include "engine/deploy/clauses.hpp"
 #include "engine/deploy/hosting.hpp"
 #include "engine/deploy/matching.hpp"
+#include "engine/deploy/reachability.hpp"
 
 namespace tutti {
 namespace {
@@ -23,6 +22,7 @@ class Fulfiller {
     for (const auto& entry : plan_.nodes) {
       const Node& node = entry.second;
       for (const Relationship& relationship : node.relationships) {
+        order_.add_edge(position_of(node.name), position_of(relationship.target));
         if (!relationship.allocation.empty())
           attempt(node, relationship, [&] { reserve(ends(node, relationship)); });
       }
@@ -87,23 +87,16 @@ class Fulfiller {
     });
   }
 
-  [[nodiscard]] bool depends_on(const std::string& from, const std::string& to) const {
-    std::set<std::string_view> seen{from};
-    for (std::vector<std::string_view> next{from}; !next.empty();) {
-      const Node& node = plan_.nodes.at(next.back());
-      next.pop_back();
-      for (const Relationship& relationship : node.relationships) {
-        if (seen.insert(relationship.target).second) next.emplace_back(relationship.target);
-      }
-    }
-    return seen.contains(to);
+  [[nodiscard]] std::size_t position_of(const std::string& node) const {
+    return plan_.nodes.position_of(node).value_or(0);
   }
 
   /// Empty if the candidate fits.
   std::string objection(const Parties& link) {
     const Node& source = *link.source.node;
     const Relationship& wanted = *link.relationship;
-    if (depends_on(wanted.target, source.name)) return "would make a cycle";
+    if (order_.leads(position_of(wanted.target), position_of(source.name)))
+      return "would make a cycle";
     if (std::ranges::any_of(source.relationships, [&](const Relationship& other) {
           return other.name == wanted.name && other.target == wanted.target &&
                  instances_of(link.target) <= 1;
@@ -126,9 +119,9 @@ class Fulfiller {
     const std::int64_t wanted = count.is_integer() ? count.as_integer() : 1;
     std::int64_t missing = wanted;
     Strings objections;
+    Relationship relationship = open.relationship;
     for (const OpenRequirement::Candidate& candidate : open.candidates) {
       if (missing <= 0) return;
-      Relationship relationship = open.relationship;
       relationship.target = candidate.node;
       relationship.capability = candidate.capability;
       const Parties link = ends(node, relationship);
@@ -144,7 +137,8 @@ class Fulfiller {
       if (count.is_integer()) relationship.count = relationship.optional ? missing : found;
       missing -= found;
       reserve(link);
-      node.relationships.push_back(std::move(relationship));
+      order_.add_edge(position_of(node.name), position_of(candidate.node));
+      node.relationships.push_back(std::exchange(relationship, open.relationship));
     }
     if (missing <= 0 || open.relationship.optional) return;
     refusal_.add(
@@ -158,7 +152,8 @@ class Fulfiller {
   Plan& plan_;
   Refusal& refusal_;
   Evaluator evaluator_{plan_};
-  OrderedMap<double> taken_;  ///< By target node and share.
+  Reachability order_{plan_.nodes.size()};  ///< From each node to those that it depends on.
+  OrderedMap<double> taken_;                ///< By target node and share.
 };
 
 }  // namespace

@@ -37,13 +37,15 @@ void evaluate_in_place(Plan& plan, Refusal& refusal) {
   });
 }
 
-void settle_number(Value& number, std::int64_t least, const std::string& subject,
-                   Refusal& refusal) {
+void settle_number(Value& number, std::int64_t least, std::string_view what,
+                   const std::string& owner, Refusal& refusal) {
   if (number.is_string()) number = value_from_text(number.as_string(), "integer");
+  if (number.is_integer() && number.as_integer() >= least) return;
+  const std::string subject = fmt::format("{} of '{}'", what, owner);
   if (is_call(number)) {
     refusal.add(fmt::format("{} is not known until run time", subject),
                 "use a number, get_input or get_property");
-  } else if (!number.is_integer() || number.as_integer() < least) {
+  } else {
     refusal.add(fmt::format("{} must be a whole number that is not negative, but is {}", subject,
                             number.is_number() ? to_json(number) : describe(number.kind())));
   }
@@ -51,9 +53,9 @@ void settle_number(Value& number, std::int64_t least, const std::string& subject
 
 void settle_count(InstanceCount& count, const std::string& name, Refusal& refusal) {
   if (count.maximum == Value{"UNBOUNDED"}) count.maximum = -1;
-  settle_number(count.current, 0, fmt::format("the instance count of '{}'", name), refusal);
-  settle_number(count.minimum, 0, fmt::format("min_instances of '{}'", name), refusal);
-  settle_number(count.maximum, -1, fmt::format("max_instances of '{}'", name), refusal);
+  settle_number(count.current, 0, "the instance count", name, refusal);
+  settle_number(count.minimum, 0, "min_instances", name, refusal);
+  settle_number(count.maximum, -1, "max_instances", name, refusal);
 }
 
 /// A call may give a list of values, or null for none. One that needs the manager stays a call.

@@ -1,6 +1,7 @@
 #include "engine/deploy/schema.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,11 +9,10 @@
 #include "core/text.hpp"
 #include "engine/deploy/bind.hpp"
 #include "engine/deploy/clauses.hpp"
-#include "engine/deploy/pattern.hpp"
-#include "engine/functions/function.hpp"
+#include "engine/deploy/findings.hpp"
+#include "engine/functions/choices.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/functions/tosca/scalars.hpp"
-#include "engine/model/tosca.hpp"
 
 namespace tutti {
 namespace {
@@ -71,15 +71,14 @@ const OrderedMap<BuiltIn>& built_in_types() {
 
 class Checker {
  public:
-  Checker(const Plan& plan, std::string_view subject) : plan_{plan}, subject_{subject} {}
-
-  Problems take_problems() { return std::move(problems_); }
+  Checker(const Plan& plan, Findings& findings) : plan_{plan}, findings_{findings} {}
 
   void visit(Value& value, const ValueSchema& schema) {
     if (is_call(value)) return;
     // A default that holds its own type again would be filled in for ever.
-    if (path_.size() > max_depth) return report(fmt::format("nests more than {} deep", max_depth));
-    const std::size_t earlier = problems_.size();
+    if (findings_.depth() > max_depth)
+      return findings_.add(fmt::format("nests more than {} deep", max_depth));
+    const std::size_t earlier = findings_.count();
     const ValueType* declared = plan_.value_types.find(schema.type);
     const ValueType* scalar = find_value_type(schema.type, plan_);
     if (scalar != nullptr && scalar->base.type == "scalar") {
@@ -88,9 +87,9 @@ class Checker {
       visit_fields(value, declared->fields, schema.type);
     } else if (fits(value, declared != nullptr ? declared->base.type : schema.type, schema.type)) {
       if (declared != nullptr) visit_entries(value, declared->base);
-      if (problems_.size() == earlier) visit_entries(value, schema);
+      if (findings_.count() == earlier) visit_entries(value, schema);
     }
-    if (problems_.size() > earlier || contains_call(value)) return;
+    if (findings_.count() > earlier || contains_call(value)) return;
     if (declared != nullptr) validate(value, declared->base.validations, schema.type);
     validate(value, schema.validations, schema.type);
   }
@@ -98,21 +97,10 @@ class Checker {
  private:
   static constexpr std::size_t max_depth = 100;
 
-  void report(const std::string& fault, std::string hint = {}) {
-    std::string keys = path_text("", path_);
-    if (!keys.empty()) keys = fmt::format(", at {},", keys.substr(keys.starts_with('.') ? 1 : 0));
-    problems_.push_back({path_, fmt::format("{}{} {}", subject_, keys, fault), std::move(hint)});
-  }
-
-  void report_kind(const Value& value, const std::string& type, std::string hint = {}) {
-    report(fmt::format("must be of type {}, but is {}", type, describe(value.kind())),
-           std::move(hint));
-  }
-
   void visit_at(Value key, Value& value, const ValueSchema& schema) {
-    path_.push_back(std::move(key));
+    findings_.enter(std::move(key));
     visit(value, schema);
-    path_.pop_back();
+    findings_.leave();
   }
 
   bool fits(Value& value, const std::string& base, const std::string& type) {
@@ -127,10 +115,10 @@ class Checker {
     }
     if (built_in->fits(value, strict)) return true;
     if (built_in->example.empty()) {
-      report_kind(value, type, wants_text && is_plain ? "put it in quotes" : "");
+      findings_.add_mismatch(value, type, wants_text && is_plain ? "put it in quotes" : "");
     } else {
-      report(fmt::format("is not a valid {}", type),
-             fmt::format("write it as in {}", built_in->example));
+      findings_.add(fmt::format("is not a valid {}", type),
+                    fmt::format("write it as in {}", built_in->example));
     }
     return false;
   }
@@ -142,9 +130,9 @@ class Checker {
       constexpr std::size_t most_listed = 16;
       Strings units = type.units.keys();
       if (units.size() > most_listed) units.erase(units.begin() + most_listed, units.end());
-      return report(fmt::format("must be a number and a unit of {}", name),
-                    fmt::format("its units are {}{}", join(units, ", "),
-                                units.size() < type.units.size() ? "..." : ""));
+      return findings_.add(fmt::format("must be a number and a unit of {}", name),
+                           fmt::format("its units are {}{}", join(units, ", "),
+                                       units.size() < type.units.size() ? "..." : ""));
     }
     for (const ValueSchema& number : type.base.entry) visit(scalar->number, number);
   }
@@ -166,17 +154,9 @@ class Checker {
 
   void visit_fields(Value& value, const Parameters& fields, const std::string& type) {
     if (fields.empty()) return;  // Such a type says nothing of its values.
-    if (!value.is_map()) return report_kind(value, type);
+    if (!value.is_map()) return findings_.add_mismatch(value, type);
     Map& map = value.as_map();
-    const Strings names = fields.keys();
-    Strings misspelt;  // They are reported as unknown, so not as missing too.
-    for (const auto& entry : map) {
-      if (fields.contains(entry.first)) continue;
-      if (const std::string* meant = nearest_name(entry.first, names)) misspelt.push_back(*meant);
-      report(fmt::format("has a field '{}', which type {} does not declare", entry.first, type),
-             did_you_mean(entry.first, names));
-      problems_.back().path.emplace_back(entry.first);
-    }
+    const Strings misspelt = findings_.add_undeclared(map, fields, type);
     for (const auto& [name, field] : fields) {
       // Each level of a type that contains itself could double the value.
       if (!map.contains(name) && field.default_value && defaults_left_-- > 0) {
@@ -185,7 +165,7 @@ class Checker {
       Value* given = map.find(name);
       if (given == nullptr) {
         if (field.required && !field.default_value && !contains(misspelt, name)) {
-          report(fmt::format("lacks the required field '{}'", name));
+          findings_.add_missing(name);
         }
       } else if (field.schema && (field.required || !given->is_null())) {
         visit_at(name, *given, *field.schema);
@@ -193,62 +173,25 @@ class Checker {
     }
   }
 
+  /// The evaluator would copy all the choices again for each entry of a list.
+  bool is_plainly_listed(const Value& value, const Value& clause) {
+    const List* listed = choices_in(clause);
+    return listed != nullptr && choices_.try_emplace(listed, *listed).first->second.contains(value);
+  }
+
   void validate(const Value& value, const List& clauses, const std::string& type) {
     for (const Value& clause : clauses) {
-      if (const auto breach = find_breach(clause, value, type, plan_)) return report(*breach);
+      if (is_plainly_listed(value, clause)) continue;
+      if (const auto breach = find_breach(clause, value, type, plan_))
+        return findings_.add(*breach);
     }
   }
 
   const Plan& plan_;
-  std::string_view subject_;
-  List path_;
-  Problems problems_;
+  Findings& findings_;
+  std::map<const List*, Choices> choices_;
   int defaults_left_ = 100'000;
 };
-
-/// The arguments that a call holds `$value` itself against.
-List bounds_in(const Call& call) {
-  const std::string_view name = call.function.shown_name();
-  if (call.subject() != tosca_call("value") || call.arguments.as_list().size() != 2) return {};
-  const Value& argument = call.arguments.as_list().back();
-  if (name == "in_range" && argument.is_list()) return argument.as_list();
-  const bool orders = name.starts_with("greater_") || name.starts_with("less_");
-  return orders ? List{argument} : List{};
-}
-
-std::optional<std::string> fault_of(const Call& call, const ValueSchema& schema, const Plan& plan) {
-  if (const auto problem = check_arguments(call.function, call.arguments, true)) {
-    return fmt::format("{}: {}", call.function.shown_name(), problem->message);
-  }
-  if (!call.arguments.is_list() || call.arguments.as_list().empty()) return std::nullopt;
-  const std::string_view name = call.function.shown_name();
-  const Value& last = call.arguments.as_list().back();
-  if (name == "in_range" && last.is_list() && last.as_list().size() != 2) {
-    return "in_range takes a list of two bounds";
-  }
-  if ((name == "matches" || name == "pattern") && last.is_string()) {
-    try {
-      const Pattern compiled{last.as_string()};
-    } catch (const Error& error) {
-      return fmt::format("bad pattern: {}", error.what());
-    }
-  }
-  const ValueType* type = find_value_type(schema.type, plan);
-  const std::string& base = type != nullptr ? type->base.type : schema.type;
-  for (const Value& bound : bounds_in(call)) {
-    if (is_call(bound) || bound == Value{"UNBOUNDED"}) continue;
-    bool fits = true;
-    if (base == "integer" || base == "float" || base == "range") fits = bound.is_number();
-    if (base == "version") fits = read_version(key_text(bound), false).has_value();
-    if (base == "timestamp") fits = read_timestamp(key_text(bound), false).has_value();
-    if (base == "scalar" && type != nullptr) fits = read_scalar(bound, *type, plan).has_value();
-    if (!fits) {
-      return fmt::format("{}: the bound {} is not of type {}", name, clause_text(bound),
-                         schema.type);
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -260,21 +203,9 @@ bool is_built_in_tosca_type(std::string_view type) {
 
 Problems check_schema(Value& value, const ValueSchema& schema, const Plan& plan,
                       std::string_view subject) {
-  Checker checker{plan, subject};
-  checker.visit(value, schema);
-  return checker.take_problems();
-}
-
-Problems check_validations(const ValueSchema& schema, const Plan& plan) {
-  Problems problems;
-  for (std::size_t position = 0; position < schema.validations.size(); ++position) {
-    for_each_call(schema.validations[position], [&](const Call& call) {
-      if (auto fault = fault_of(call, schema, plan)) {
-        problems.push_back({{position}, std::move(*fault)});
-      }
-    });
-  }
-  return problems;
+  Findings findings{subject};
+  Checker{plan, findings}.visit(value, schema);
+  return findings.take();
 }
 
 Value value_from_tosca_text(const std::string& text, const ValueSchema& schema, const Plan& plan) {

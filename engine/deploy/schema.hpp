@@ -1,12 +1,9 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "core/value.hpp"
-#include "engine/functions/call.hpp"
 #include "engine/model/plan.hpp"
 #include "engine/model/problem.hpp"
 
@@ -24,19 +21,8 @@ namespace tutti {
 [[nodiscard]] Problems check_schema(Value& value, const ValueSchema& schema, const Plan& plan,
                                     std::string_view subject);
 
-/// What is wrong with a schema's own clauses, whatever the value: a bad pattern, or a bound that is
-/// not of the type. A path is a position in `schema.validations`.
-[[nodiscard]] Problems check_validations(const ValueSchema& schema, const Plan& plan);
-
 /// What a command line or a map's key means by `text`. What does not fit stays text.
 [[nodiscard]] Value value_from_tosca_text(const std::string& text, const ValueSchema& schema,
                                           const Plan& plan);
-
-/// Gives the result of a call that reads the template or the deployment, or nothing if unknown.
-using CallReader = std::function<std::optional<Value>(const Call&)>;
-
-/// Whether a Boolean call is true; nothing if that depends on what is unknown. Throws Error.
-[[nodiscard]] std::optional<bool> judge_clause(const Value& clause, const Plan& plan,
-                                               const CallReader& read);
 
 }  // namespace tutti

@@ -7,7 +7,6 @@
 #include "engine/deploy/hosting.hpp"
 #include "engine/functions/plan_values.hpp"
 #include "engine/functions/tosca/operation.hpp"
-#include "engine/functions/tosca/scalars.hpp"
 #include "engine/model/plan_codec.hpp"
 #include "engine/model/tosca.hpp"
 #include "engine/yaml/read_value.hpp"
@@ -15,18 +14,11 @@
 namespace tutti {
 namespace {
 
-/// By its last name, because 2.0 has no normative types and each profile brings its own.
-bool derives_from(const Strings& hierarchy, std::string_view name) {
-  return std::ranges::any_of(hierarchy, [&](std::string_view type) {
-    return type.substr(type.find_last_of(".:") + 1) == name;
-  });
-}
-
 /// The file's type decides, and else its extension. Anything else is run as a program.
 const char* task_of(const Artifact& artifact) {
-  for (const std::string& type :
-       Strings{artifact.type_hierarchy.rbegin(), artifact.type_hierarchy.rend()}) {
-    const std::string name = ascii_lower(type);
+  const Strings& types = artifact.type_hierarchy;
+  for (auto type = types.rbegin(); type != types.rend(); ++type) {
+    const std::string name = ascii_lower(*type);
     if (contains(name, "ansible") || contains(name, "playbook")) return "artifact.ansible";
     if (name.ends_with("python")) return "artifact.python";
     if (name.ends_with("bash")) return "artifact.bash";
@@ -62,6 +54,7 @@ bool belongs_to_target(const std::string& name, const Operation& operation) {
 }
 
 void choose_sides(Relationship& relationship) {
+  if (relationship.source_operations.empty()) return;
   choose_executors(relationship.source_operations);
   for (auto& [name, operation] : std::exchange(relationship.source_operations, {})) {
     (belongs_to_target(name, operation) ? relationship.target_operations
@@ -127,11 +120,15 @@ void expect_outputs_read(Plan& plan) {
       std::ranges::for_each(step.second.activities, note_inputs);
     }
   }
-  for (auto& entry : plan.nodes) {
-    for_each_operations(entry.second, [&](Operations& operations) {
-      for (const auto& operation : operations) note_inputs(operation.second);
-    });
+  for (const auto& entry : plan.nodes) {
+    for (const OpenRequirement& open : entry.second.open_requirements) {
+      for (const auto& operation : open.relationship.source_operations)
+        note_inputs(operation.second);
+      for (const auto& operation : open.relationship.target_operations)
+        note_inputs(operation.second);
+    }
   }
+  if (read.empty()) return;
   for (auto& entry : plan.nodes) {
     for_each_operations(entry.second, [&](Operations& operations) {
       for (auto& [name, operation] : operations) {
@@ -163,26 +160,6 @@ void add_workflows(Plan& plan) {
 }
 
 }  // namespace
-
-void find_hosts(Plan& plan) {
-  OrderedMap<std::string> below;
-  for (auto& [name, node] : plan.nodes) {
-    for (Relationship& relationship : node.relationships) {
-      relationship.hosted =
-          !below.contains(name) && derives_from(relationship.type_hierarchy, "HostedOn");
-      relationship.contained = relationship.hosted && !has_strict_values(plan);
-      if (relationship.hosted) below.set(name, relationship.target);
-    }
-  }
-  for (auto& [name, node] : plan.nodes) {
-    node.host.reset();
-    const Node* lower = &node;
-    for (std::size_t left = plan.nodes.size(); lower != nullptr && !node.host && left > 0; --left) {
-      if (derives_from(lower->type_hierarchy, "Compute")) node.host = lower->name;
-      lower = plan.nodes.find(below.get(lower->name));
-    }
-  }
-}
 
 void complete_tosca_plan(Plan& plan) {
   plan.lifecycle = "tosca";

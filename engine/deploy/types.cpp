@@ -1,30 +1,26 @@
 #include "engine/deploy/types.hpp"
 
-#include <utility>
-
-#include <fmt/format.h>
-
 #include "core/text.hpp"
+#include "engine/deploy/findings.hpp"
 #include "engine/deploy/pattern.hpp"
 #include "engine/functions/call.hpp"
-#include "engine/functions/key_path.hpp"
 
 namespace tutti {
 namespace {
 
 class Conformer {
  public:
-  Conformer(const OrderedMap<Parameters>& data_types, std::string_view subject)
-      : data_types_{data_types}, subject_{subject} {}
-
-  Problems take_problems() { return std::move(problems_); }
+  Conformer(const OrderedMap<Parameters>& data_types, Findings& findings)
+      : data_types_{data_types}, findings_{findings} {}
 
   /// `inherited` is the default of the field that `value` fills, which it is merged over.
   void visit(Value& value, const std::string& type, const std::string& item_type,
-             const Value& inherited) {
+             const Value* inherited) {
     if (is_call(value)) return;
     if (!has_type(value, type, data_types_)) {
-      report_mismatch(value, type);
+      if (type == "regex" && value.is_string())
+        return findings_.add("is not a valid regular expression");
+      findings_.add_mismatch(value, type);
     } else if (const Parameters* fields = data_types_.find(type)) {
       if (contains(open_types_, type)) return;  // It contains itself, which the parser reports.
       open_types_.push_back(type);
@@ -33,62 +29,34 @@ class Conformer {
     } else if (type == "list" && !item_type.empty()) {
       std::size_t position = 0;
       for (Value& item : value.as_list()) {
-        path_.emplace_back(position++);
-        visit(item, item_type, "", {});
-        path_.pop_back();
+        findings_.enter(position++);
+        visit(item, item_type, "", nullptr);
+        findings_.leave();
       }
     }
   }
 
  private:
-  [[nodiscard]] std::string here() const {
-    if (path_.empty()) return std::string{subject_};
-    const std::string keys = path_text("", path_);
-    return fmt::format("{}, at {},", subject_, keys.substr(keys.starts_with('.') ? 1 : 0));
-  }
-
-  void report_mismatch(const Value& value, const std::string& type) {
-    const bool bad_regex = type == "regex" && value.is_string();
-    problems_.push_back({path_, bad_regex
-                                    ? fmt::format("{} is not a valid regular expression", here())
-                                    : fmt::format("{} must be of type {}, but is {}", here(), type,
-                                                  describe(value.kind()))});
-  }
-
   void visit_fields(Map& map, const std::string& type, const Parameters& fields,
-                    const Value& inherited) {
-    Strings misspelt;  // They are reported as unknown, so not as missing too.
-    for (const auto& entry : map) {
-      if (fields.contains(entry.first)) continue;
-      const Strings names = fields.keys();
-      if (const std::string* meant = nearest_name(entry.first, names)) misspelt.push_back(*meant);
-      Problem unknown{path_,
-                      fmt::format("{} has a field '{}', which type {} does not declare", here(),
-                                  entry.first, type),
-                      did_you_mean(entry.first, names)};
-      unknown.path.emplace_back(entry.first);
-      problems_.push_back(std::move(unknown));
-    }
-    const bool external = map.get("use_external_resource").truthy();
+                    const Value* inherited) {
+    const Strings misspelt = findings_.add_undeclared(map, fields, type);
+    const bool external = may_be_external(map, fields.get(external_flag), inherited);
     for (const auto& [name, field] : fields) {
-      const Value* fallback = is_call(inherited) ? nullptr : inherited.find(name);
-      if (fallback == nullptr && field.default_value) fallback = &*field.default_value;
+      const Value* fallback = fallback_for(name, field, inherited);
       if (!map.contains(name) && fallback != nullptr) map.set(name, *fallback);
       if (Value* value = map.find(name)) {
-        path_.emplace_back(name);
-        visit(*value, field.type, field.item_type, fallback != nullptr ? *fallback : Value{});
-        path_.pop_back();
+        findings_.enter(name);
+        visit(*value, field.type, field.item_type, fallback);
+        findings_.leave();
       } else if (field.required && !external && !contains(misspelt, name)) {
-        problems_.push_back({path_, fmt::format("{} lacks the required field '{}'", here(), name)});
+        findings_.add_missing(name);
       }
     }
   }
 
   const OrderedMap<Parameters>& data_types_;
-  std::string_view subject_;
+  Findings& findings_;
   Strings open_types_;
-  List path_;
-  Problems problems_;
 };
 
 }  // namespace
@@ -109,11 +77,23 @@ bool has_type(const Value& value, std::string_view type, const OrderedMap<Parame
   return value.is_map() || (type != "dict" && !data_types.contains(type));
 }
 
+const Value* fallback_for(std::string_view name, const Parameter& field, const Value* inherited) {
+  const bool has_fields = inherited != nullptr && !is_call(*inherited);
+  if (const Value* value = has_fields ? inherited->find(name) : nullptr) return value;
+  return field.default_value ? &*field.default_value : nullptr;
+}
+
+bool may_be_external(const Map& given, const Parameter& flag, const Value* inherited) {
+  const Value* value = given.find(external_flag);
+  if (value == nullptr) value = fallback_for(external_flag, flag, inherited);
+  return value != nullptr && value->truthy();
+}
+
 Problems conform(Value& value, const Parameter& parameter, const OrderedMap<Parameters>& data_types,
                  std::string_view subject) {
-  Conformer conformer{data_types, subject};
-  conformer.visit(value, parameter.type, parameter.item_type, {});
-  return conformer.take_problems();
+  Findings findings{subject};
+  Conformer{data_types, findings}.visit(value, parameter.type, parameter.item_type, nullptr);
+  return findings.take();
 }
 
 }  // namespace tutti

@@ -1,5 +1,7 @@
 #include "engine/functions/call.hpp"
 
+#include <algorithm>
+
 #include "engine/functions/function.hpp"
 
 namespace tutti {
@@ -28,9 +30,9 @@ bool is_call(const Value& value) {
 }
 
 bool contains_call(const Value& value) {
-  bool found = false;
-  for_each_call(value, [&](const Call&) { found = true; });
-  return found;
+  if (value.is_list()) return std::ranges::any_of(value.as_list(), contains_call);
+  if (!value.is_map()) return false;
+  return is_call(value) || std::ranges::any_of(value.as_map(), contains_call, &Map::Entry::second);
 }
 
 void for_each_call(const Value& value, const std::function<void(const Call&)>& visit) {

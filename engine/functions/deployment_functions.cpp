@@ -85,13 +85,9 @@ std::string dotted(KeyPath path) {
 Evaluated get_input(const Invocation& call) {
   const Plan& plan = call.evaluator.plan();
   const std::string name = key_text(call.arguments.front());
-  const Value* input = plan.input_values.find(name);
-  if (input == nullptr) {
-    throw with_hint(fmt::format("unknown input '{}'", name),
-                    did_you_mean(name, plan.inputs.keys()));
-  }
+  const Value& input = input_named(plan, name);
   Evaluated value =
-      look_up(call.evaluator, call.parties, *input, name, after_subject(call), IfMissing::fail);
+      look_up(call.evaluator, call.parties, input, name, after_subject(call), IfMissing::fail);
   // Null is an optional input that was left out.
   if (value && call.type.is_string() && !value->is_null() && !call.evaluator.is_pending(*value) &&
       !has_type(*value, call.type.as_string(), plan.data_types)) {

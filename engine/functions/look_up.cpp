@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
+
 namespace tutti {
 namespace {
 
@@ -22,6 +24,11 @@ const Instance* linked_instance(const Topology& topology, const Instance& caller
 
 Error with_hint(const std::string& message, const std::string& hint) {
   return invalid(hint.empty() ? message : fmt::format("{} ({})", message, hint));
+}
+
+const Value& input_named(const Plan& plan, const std::string& name) {
+  if (const Value* input = plan.input_values.find(name)) return *input;
+  throw with_hint(fmt::format("unknown input '{}'", name), did_you_mean(name, plan.inputs.keys()));
 }
 
 Evaluated look_up(Evaluator& evaluator, const Parties& parties, const Value& root,

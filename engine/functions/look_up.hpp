@@ -12,6 +12,9 @@ namespace tutti {
 
 [[nodiscard]] Error with_hint(const std::string& message, const std::string& hint);
 
+/// The value of a bound input. Throws Error.
+[[nodiscard]] const Value& input_named(const Plan& plan, const std::string& name);
+
 enum class IfMissing {
   fail,
   null,

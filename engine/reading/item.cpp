@@ -89,6 +89,7 @@ std::vector<Item> Item::members() const {
 std::vector<Item> Item::items() const {
   std::vector<Item> items;
   if (!*this || !expect(Kind::list)) return items;
+  items.reserve(node_->items.size());
   for (const yaml::Node* item : node_->items) items.push_back(child(*item));
   return items;
 }
@@ -151,8 +152,8 @@ std::optional<std::string> Item::one_of(const Strings& choices) const {
 }
 
 std::optional<std::string> Item::reference() const {
-  const std::optional<std::string> name = text();
-  return name ? std::optional{unit_->qualify(*name)} : std::nullopt;
+  if (!expect(Kind::string) || !*this) return std::nullopt;
+  return unit_->qualify(node_->scalar.as_string());
 }
 
 std::optional<bool> Item::flag() const {

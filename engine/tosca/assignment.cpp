@@ -48,15 +48,10 @@ class AssignmentReader {
     read_relationship(written_["relationship"]);
     if (written_["node_filter"]) wanted_.filters.push_back(written_["node_filter"]);
     read_count();
-    Types types;
-    if (link_.target == nullptr) {
-      types = find_candidates();
-    } else if (link_.target->type != nullptr) {
-      bind_target();
-      types = {link_.target->type};
-    }
-    read_filters(types);
-    read_allocation(types);
+    const Type* target = link_.target != nullptr ? link_.target->type : find_candidates();
+    if (link_.target != nullptr && target != nullptr) bind_target();
+    read_filters(target);
+    read_allocation(target);
     return {std::move(open_), &link_};
   }
 
@@ -196,7 +191,7 @@ class AssignmentReader {
     relationship_.type = relationship_.type_hierarchy.back();
     relationship_.properties = values_of(features.properties);
     relationship_.attributes = values_of(features.attributes);
-    relationship_.source_operations = to_operations(features.interfaces, {}, context_);
+    relationship_.source_operations = to_operations(*features.interfaces, {}, context_);
     link_.interfaces = std::move(features.interfaces);
   }
 
@@ -225,6 +220,7 @@ class AssignmentReader {
     if (!target.features.complete) return;
     const bool lacks_capability = wanted_.names_capability() && found.capability.empty();
     const bool other_type = wanted_.node != nullptr && !target.is_a(*wanted_.node);
+    if (!lacks_capability && !other_type && found.objection.empty()) return;
     const std::string start =
         fmt::format("node '{}' does not fit requirement '{}'", relationship_.target, wanted_.name);
     if (lacks_capability || other_type) {
@@ -234,48 +230,60 @@ class AssignmentReader {
                              (wanted_.names_capability() && !lacks_capability);
       if (!half_fits) return place_.error(start, hint);
       bend(place_, lacks_capability ? "lacking capability" : "other target", start, hint);
-    } else if (!found.objection.empty()) {
+    } else {
       bend(place_, "unwelcome link", fmt::format("{}: {}", start, found.objection));
     }
   }
 
-  /// Returns their types.
-  Types find_candidates() {
-    Types types;
-    open_.wanted = wanted_.describe() + (internal_ ? "" : " outside this deployment");
-    source_.written.own().grow_plan(service_.nodes.size() / 4);
-    for (const auto& [name, node] : service_.nodes) {
-      const Type* type = node.type;
-      if (!internal_ || &node == &source_ || type == nullptr ||
-          (wanted_.node != nullptr && !type->is_a(*wanted_.node)))
-        continue;
-      const Fit found = fit(wanted_, *type);
-      const auto passes = [&](const Item& filter) { return can_pass(filter, *type, context_); };
-      if ((wanted_.names_capability() && found.capability.empty()) || !found.objection.empty() ||
-          !std::all_of(wanted_.filters.begin(), wanted_.filters.end(), passes))
-        continue;
-      open_.candidates.push_back({name, found.capability});
-      types.push_back(type);
-    }
-    source_.written.own().grow_plan(types.size());
-    return types;
+  /// By which capability a node of `type` could be the target; nothing if it cannot.
+  [[nodiscard]] std::optional<std::string> way_to(const Type* type) const {
+    if (type == nullptr || (wanted_.node != nullptr && !type->is_a(*wanted_.node)))
+      return std::nullopt;
+    Fit found = fit(wanted_, *type);
+    const auto passes = [&](const Item& filter) { return can_pass(filter, *type, context_); };
+    if ((wanted_.names_capability() && found.capability.empty()) || !found.objection.empty() ||
+        !std::all_of(wanted_.filters.begin(), wanted_.filters.end(), passes))
+      return std::nullopt;
+    return std::move(found.capability);
   }
 
-  void read_filters(const Types& types) {
+  /// Returns the type of the first, if there is any.
+  const Type* find_candidates() {
+    open_.wanted = wanted_.describe() + (internal_ ? "" : " outside this deployment");
+    if (!internal_) return nullptr;
+    const OrderedMap<NodeTemplate>& nodes = service_.nodes;
+    std::vector<std::pair<std::size_t, std::string>> found;
+    for (const std::vector<std::size_t>& alike : service_.nodes_by_type) {
+      const std::optional<std::string> capability = way_to(nodes.entry(alike.front()).second.type);
+      if (!capability) continue;
+      for (const std::size_t position : alike) {
+        if (&nodes.entry(position).second != &source_) found.emplace_back(position, *capability);
+      }
+    }
+    source_.written.own().grow_plan(service_.nodes_by_type.size() / 4 + found.size());
+    std::sort(found.begin(), found.end());
+    open_.candidates.reserve(found.size());
+    for (auto& [position, capability] : found)
+      open_.candidates.push_back({nodes.entry(position).first, std::move(capability)});
+    return found.empty() ? nullptr : nodes.entry(found.front().first).second.type;
+  }
+
+  void read_filters(const Type* target) {
     List clauses;
     for (const Item& filter : wanted_.filters) {
-      clauses.push_back(read_node_filter(filter, {"SELF", "TARGET"}, types, context_));
+      clauses.push_back(read_node_filter(filter, {"SELF", "TARGET"}, target, context_));
       filter.grow_plan(filter.node()->weight);
       service_.use(filter, scope_);
     }
     relationship_.filter = all_of(std::move(clauses));
   }
 
-  void read_allocation(const Types& types) {
+  void read_allocation(const Type* target) {
+    if (!written_["allocation"]) return;
     const std::string& name =
         open_.candidates.empty() ? link_.capability : open_.candidates.front().capability;
-    const Features* capability = !types.empty() && !name.empty()
-                                     ? &types.front()->capabilities.at(name).features
+    const Features* capability = target != nullptr && !name.empty()
+                                     ? &target->capabilities.at(name).features
                                  : wanted_.capability != nullptr ? &wanted_.capability->features
                                                                  : nullptr;
     for (const Item& item : written_["allocation"].members()) {

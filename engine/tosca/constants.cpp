@@ -1,5 +1,8 @@
 #include "engine/tosca/constants.hpp"
 
+#include <string_view>
+#include <unordered_set>
+
 #include <fmt/format.h>
 
 #include "engine/functions/call.hpp"
@@ -49,13 +52,15 @@ class Folder {
 }  // namespace
 
 void fold_constants(Service& service) {
-  for (const auto& [name, node] : service.nodes) {
-    for (const Relationship& used : node.node.relationships)
-      service.constants.erase(used.template_name);
-    for (const OpenRequirement& open : node.node.open_requirements)
-      service.constants.erase(open.relationship.template_name);
-  }
   if (service.constants.empty()) return;
+  std::unordered_set<std::string_view> used;  // Such a relationship template has instances.
+  for (const auto& [name, node] : service.nodes) {
+    for (const Relationship& relationship : node.node.relationships)
+      used.insert(relationship.template_name);
+    for (const OpenRequirement& open : node.node.open_requirements)
+      used.insert(open.relationship.template_name);
+  }
+  service.constants.erase_if([&](const auto& entry) { return used.contains(entry.first); });
   const Folder folder{service};
   const CallRewriter fold = [&](Value& call) { folder.fold(call, "", 0); };
   for (auto& [name, node] : service.nodes) rewrite_calls(node.node, fold);

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "engine/deploy/schema.hpp"
 #include "engine/tosca/definitions.hpp"
+#include "engine/tosca/schemas.hpp"
 #include "engine/tosca/values.hpp"
 
 namespace tutti::tosca {

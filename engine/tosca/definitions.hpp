@@ -11,15 +11,6 @@ namespace tutti::tosca {
 /// The last two are parameters, which need no type.
 enum class Role { property, attribute, input, output };
 
-/// Narrows `schema` by a type's name, or by a map with a `type`, clauses and schemas for parts.
-void refine_schema(ValueSchema& schema, const Item& written, const Context& context);
-
-/// The same for all but the type.
-void refine_clauses_and_parts(ValueSchema& schema, const Item& written, const Context& context);
-
-/// A schema that stands alone, as for the entries of a list.
-void read_schema(ValueSchema& schema, const Item& written, const Context& context);
-
 /// Whether `written` is a definition, where a bare value could stand too.
 [[nodiscard]] bool is_definition(const Item& written, const Context& context);
 

@@ -10,6 +10,7 @@
 #include "engine/tosca/definitions.hpp"
 #include "engine/tosca/interfaces.hpp"
 #include "engine/tosca/policies.hpp"
+#include "engine/tosca/schemas.hpp"
 #include "engine/tosca/values.hpp"
 
 namespace tutti::tosca {

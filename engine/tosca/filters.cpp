@@ -81,13 +81,13 @@ List read_clauses(const Item& written, const Context& context) {
 
 }  // namespace
 
-Value read_node_filter(const Item& written, const List& path, const Types& types,
+Value read_node_filter(const Item& written, const List& path, const Type* judged,
                        const Context& context) {
   if (!written) return {};
   if (is_2(written)) return read_clause(written, context);
   if (!check_keys(written, {"properties", "capabilities"})) return {};
   static const Type unknown;
-  const Type& type = types.empty() ? unknown : *types.front();
+  const Type& type = judged != nullptr ? *judged : unknown;
   List clauses;
   add_property_tests(clauses, written["properties"], type.features.properties, path, context);
   for (const Item& item : named_items(written["capabilities"])) {

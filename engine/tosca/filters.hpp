@@ -6,9 +6,9 @@
 
 namespace tutti::tosca {
 
-/// `path` leads from SELF to the node that is judged, which is of one of `types`. Null for no
-/// filter.
-[[nodiscard]] Value read_node_filter(const Item& written, const List& path, const Types& types,
+/// `path` leads from SELF to the node that is judged, which is of `judged` if that is known. Null
+/// for no filter.
+[[nodiscard]] Value read_node_filter(const Item& written, const List& path, const Type* judged,
                                      const Context& context);
 
 /// Whether a node of `type` has all the properties and capabilities that a 1.x filter asks about.

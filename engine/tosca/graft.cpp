@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/hosting.hpp"
 #include "engine/functions/call.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/model/tosca.hpp"
@@ -28,10 +29,16 @@ bool leads_to(const Node& node, const std::string& target) {
       [&](const Relationship& relationship) { return relationship.target == target; });
 }
 
+bool is_hosting(const Relationship& relationship) {
+  return derives_from(relationship.type_hierarchy, "HostedOn");
+}
+
 class Graft {
  public:
-  Graft(Plan& plan, const std::string& outer, const Service& service, const Item& place)
+  Graft(Plan& plan, Guests& guests, const std::string& outer, const Service& service,
+        const Item& place)
       : plan_{plan},
+        guests_{guests},
         outer_{outer},
         service_{service},
         mapping_{service.mapping.value()},
@@ -61,7 +68,8 @@ class Graft {
     }
     for (const Thread& thread : threads) connect(thread);
     join_outer();
-    for (auto& [name, node] : inner_) plan_.nodes.set(names_.at(name), std::move(node));
+    for (auto& [name, node] : inner_)
+      add_guest(guests_, plan_.nodes.set(names_.at(name), std::move(node)));
     move_guests();
   }
 
@@ -157,21 +165,24 @@ class Graft {
   /// What is hosted on the outer node must run on the node inside that offers the capability.
   void move_guests() {
     if (mapping_.capabilities.empty()) return;
-    place_.grow_plan(plan_.nodes.size() / 4);
-    for (auto& [name, node] : plan_.nodes) {
+    for (const std::string& guest : std::exchange(guests_[outer_], {})) {
+      Node& node = plan_.nodes.at(guest);
+      place_.grow_plan(1);
       bool moved = false;
       const auto move = [&](const Relationship& relationship, std::string& target,
                             std::string& capability) {
         const Mapping::Part* part =
             target == outer_ ? mapping_.capabilities.find(capability) : nullptr;
-        if (part == nullptr || !derives_from(relationship, "HostedOn")) return false;
+        if (part == nullptr || !is_hosting(relationship)) return false;
         target = names_.at(part->node);
         capability = part->name;
+        guests_[target].push_back(guest);
         return true;
       };
       for (Relationship& relationship : node.relationships)
         moved = move(relationship, relationship.target, relationship.capability) || moved;
       for (OpenRequirement& open : node.open_requirements) {
+        place_.grow_plan(open.candidates.size() / 4);
         for (auto& candidate : open.candidates)
           move(open.relationship, candidate.node, candidate.capability);
       }
@@ -251,6 +262,7 @@ class Graft {
   }
 
   Plan& plan_;
+  Guests& guests_;
   const std::string& outer_;
   const Service& service_;
   const Mapping& mapping_;
@@ -267,8 +279,19 @@ std::string inner_name(const std::string& outer, const std::string& name) {
   return outer + "." + name;
 }
 
-void graft(Plan& plan, const std::string& outer, const Service& service, const Item& place) {
-  Graft{plan, outer, service, place}.run();
+void add_guest(Guests& guests, const Node& node) {
+  for (const Relationship& relationship : node.relationships) {
+    if (is_hosting(relationship)) guests[relationship.target].push_back(node.name);
+  }
+  for (const OpenRequirement& open : node.open_requirements) {
+    if (!is_hosting(open.relationship)) continue;
+    for (const auto& candidate : open.candidates) guests[candidate.node].push_back(node.name);
+  }
+}
+
+void graft(Plan& plan, Guests& guests, const std::string& outer, const Service& service,
+           const Item& place) {
+  Graft{plan, guests, outer, service, place}.run();
 }
 
 }  // namespace tutti::tosca

@@ -24,6 +24,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> renamed{{
     {"preconditions", "precondition"},
 }};
 
+/// They may stand in any map.
+const Keys free_keys{"description", "metadata"};
+
 std::string_view version_text(const yaml::Node& root) {
   const yaml::Node::Entry* entry = root.find(reading::version_key);
   if (entry == nullptr || !entry->value->scalar.is_string()) return {};
@@ -41,6 +44,25 @@ void refuse_other_generation(const Item& entry, const std::vector<std::string_vi
   entry.key().error(fmt::format("'{}' belongs to TOSCA {}, and this file is {}", entry.name(),
                                 is_2(entry) ? "1.x" : "2.0", dialect_of(version_of(entry))),
                     hint);
+}
+
+void report_keys(const Item& map, Keys both, Keys only_1, Keys only_2) {
+  std::vector<std::string_view> known = both;
+  known.insert(known.end(), is_2(map) ? only_2 : only_1);
+  known.insert(known.end(), free_keys);
+  for (const Item& entry : map.entries()) {
+    if (std::find(known.begin(), known.end(), entry.name()) != known.end()) continue;
+    if (is_among(entry.name(), is_2(map) ? only_1 : only_2)) {
+      refuse_other_generation(entry, known);
+    } else if (!is_2(map) && nearest_name(entry.name(), {"description"}) != nullptr) {
+      entry.key().tolerate("misspelt description", fmt::format("unknown key '{}'", entry.name()),
+                           "did you mean 'description'?");
+    } else {
+      continue;
+    }
+    known.push_back(entry.name());
+  }
+  map.expect_keys(known);
 }
 
 }  // namespace
@@ -107,22 +129,11 @@ bool has_only_keys(const Item& map, Keys keys) {
 
 bool check_keys(const Item& map, Keys both, Keys only_1, Keys only_2) {
   if (!map.is_map()) return map.expect(Value::Kind::map);
-  std::vector<std::string_view> known = both;
-  known.insert(known.end(), is_2(map) ? only_2 : only_1);
-  known.insert(known.end(), {"description", "metadata"});
-  for (const Item& entry : map.entries()) {
-    if (std::find(known.begin(), known.end(), entry.name()) != known.end()) continue;
-    if (is_among(entry.name(), is_2(map) ? only_1 : only_2)) {
-      refuse_other_generation(entry, known);
-    } else if (!is_2(map) && nearest_name(entry.name(), {"description"}) != nullptr) {
-      entry.key().tolerate("misspelt description", fmt::format("unknown key '{}'", entry.name()),
-                           "did you mean 'description'?");
-    } else {
-      continue;
-    }
-    known.push_back(entry.name());
-  }
-  map.expect_keys(known);
+  const auto is_known = [&](const yaml::Node::Entry& entry) {
+    return is_among(entry.name, both) || is_among(entry.name, is_2(map) ? only_2 : only_1) ||
+           is_among(entry.name, free_keys);
+  };
+  if (!std::ranges::all_of(map.node()->entries, is_known)) report_keys(map, both, only_1, only_2);
   map["description"].expect(Value::Kind::string);
   map["metadata"].expect(Value::Kind::map);
   return true;

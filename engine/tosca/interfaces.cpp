@@ -8,6 +8,7 @@
 #include "engine/deploy/schema.hpp"
 #include "engine/tosca/artifacts.hpp"
 #include "engine/tosca/definitions.hpp"
+#include "engine/tosca/schemas.hpp"
 #include "engine/tosca/values.hpp"
 
 namespace tutti::tosca {
@@ -172,10 +173,10 @@ void define_interfaces(Features& features, const Item& written, const Context& c
   for (const Item& item : written["interfaces"].members()) {
     const Item named = item.is_string() ? item : item["type"];
     const std::optional<std::string> inherited =
-        named && !features.interfaces.contains(item.name()) && !contains(item.name(), ".")
+        named && !features.interfaces->contains(item.name()) && !contains(item.name(), ".")
             ? std::nullopt
-            : find_interface(features.interfaces, item.name(), item, context);
-    Interface& interface = features.interfaces[inherited.value_or(std::string{item.name()})];
+            : find_interface(*features.interfaces, item.name(), item, context);
+    Interface& interface = features.interfaces.edit()[inherited.value_or(std::string{item.name()})];
     set_type(interface, context.catalog.find(Kind::interface, named), named);
     if (!inherited && !named && features.complete) {
       set_type(interface,
@@ -184,7 +185,7 @@ void define_interfaces(Features& features, const Item& written, const Context& c
       if (interface.type == nullptr)
         bend(item.key(), "untyped interface",
              fmt::format("interface '{}' is not inherited, and has no 'type'", item.name()),
-             did_you_mean(item.name(), features.interfaces.keys()));
+             did_you_mean(item.name(), features.interfaces->keys()));
     }
     if (!item.is_string()) read_interface(interface, item, Level::entity_type, context);
   }
@@ -193,18 +194,18 @@ void define_interfaces(Features& features, const Item& written, const Context& c
 void assign_interfaces(Features& features, const Item& written, const Context& context) {
   for (const Item& item : written["interfaces"].members()) {
     std::optional<std::string> name =
-        find_interface(features.interfaces, item.name(), item, context);
+        find_interface(*features.interfaces, item.name(), item, context);
     if (!name && item["type"]) {
       bend(item.key(), "interface of a template",
            fmt::format("interface '{}' is not defined by the type", item.name()));
       name = item.name();
     }
     if (name) {
-      Interface& interface = features.interfaces[*name];
+      Interface& interface = features.interfaces.edit()[*name];
       set_type(interface, context.catalog.find(Kind::interface, item["type"]), item["type"]);
       read_interface(interface, item, Level::assignment, context);
     } else if (features.complete) {
-      item.key().unknown("interface", item.name(), features.interfaces);
+      item.key().unknown("interface", item.name(), *features.interfaces);
     }
   }
 }

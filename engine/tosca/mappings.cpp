@@ -30,7 +30,7 @@ class MappingReader {
         mapping_{.node_type = &type} {}
 
   Mapping read() && {
-    filters_ = {read_node_filter(written_["substitution_filter"], {"SELF"}, {&type_}, context_)};
+    filters_ = {read_node_filter(written_["substitution_filter"], {"SELF"}, &type_, context_)};
     for (const Item& item : written_["properties"].entries()) map_property(item);
     for (const Item& item : written_["attributes"].entries()) map_attribute(item);
     if (!is_2(written_)) map_namesakes();
@@ -221,7 +221,7 @@ class MappingReader {
   }
 
   void check_interface(const Item& item) const {
-    const Interfaces& interfaces = type_.features.interfaces;
+    const Interfaces& interfaces = *type_.features.interfaces;
     const std::optional<std::string> name = find_interface(interfaces, item.name(), item, context_);
     if (!name) {
       if (type_.features.complete) item.key().unknown("interface", item.name(), interfaces);

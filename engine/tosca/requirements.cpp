@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/hosting.hpp"
 #include "engine/reading/dependencies.hpp"
 #include "engine/tosca/assignment.hpp"
 
@@ -44,7 +45,9 @@ class Requirements {
     for (auto& [name, node] : service_.nodes) {
       if (node.type == nullptr) continue;
       OrderedMap<Tally> tallies;
-      for (const Item& item : named_items(node.written["requirements"])) {
+      const std::vector<Item> assigned = named_items(node.written["requirements"]);
+      node.node.relationships.reserve(assigned.size());
+      for (const Item& item : assigned) {
         Assignment assignment =
             read_assignment(service_, node, std::string{item.name()}, item, context_);
         tallies[item.name()].add(assignment.open.relationship, item);
@@ -57,7 +60,9 @@ class Requirements {
     for (auto& [name, node] : service_.nodes) {
       for (OpenRequirement& open : node.node.open_requirements)
         std::erase_if(open.candidates, [this](const auto& candidate) {
-          return room_in(candidate.node, candidate.capability) <= 0;
+          const std::int64_t* room =
+              room_in(service_.nodes.at(candidate.node), candidate.capability);
+          return room != nullptr && *room <= 0;
         });
     }
     check_cycles();
@@ -87,15 +92,12 @@ class Requirements {
     return service_.nodes.position_of(node).value_or(0);
   }
 
-  /// How many more requirements may name the capability, by its `occurrences`.
-  std::int64_t& room_in(const std::string& node, const std::string& capability) {
-    const NodeTemplate& target = service_.nodes.at(node);
-    const bool single = target.node.count.current == 1 && target.type != nullptr;
-    return room_
-        .try_emplace(
-            {node, capability},
-            single ? target.type->capabilities.get(capability).occurrences.most : Range::unbounded)
-        .first->second;
+  /// How many more requirements may name the capability, by its `occurrences`; null for any number.
+  std::int64_t* room_in(const NodeTemplate& target, const std::string& capability) {
+    if (target.type == nullptr || target.node.count.current != 1) return nullptr;
+    const std::int64_t most = target.type->capabilities.get(capability).occurrences.most;
+    if (most == Range::unbounded) return nullptr;
+    return &room_.try_emplace({&target, capability}, most).first->second;
   }
 
   void add(NodeTemplate& node, Assignment assignment, const Item& written) {
@@ -103,14 +105,17 @@ class Requirements {
     Relationship& relationship = assignment.open.relationship;
     if (relationship.target.empty())
       return node.node.open_requirements.push_back(std::move(assignment.open));
-    if (--room_in(relationship.target, relationship.capability) == -1)
+    std::int64_t* room = room_in(*assignment.link->target, relationship.capability);
+    if (room != nullptr && --*room == -1)
       written.error(
           fmt::format("capability '{}' of node '{}' has more sources than its 'occurrences' allow",
                       relationship.capability, relationship.target));
     const std::size_t source = position_of(node.node.name);
-    all_.add(source, position_of(relationship.target), "requires", written);
-    if (derives_from(relationship, "DependsOn") || derives_from(relationship, "HostedOn"))
-      ordering_.add(source, position_of(relationship.target), "requires", written);
+    const std::size_t target = position_of(relationship.target);
+    all_.add(source, target, "requires", written);
+    if (derives_from(relationship.type_hierarchy, "DependsOn") ||
+        derives_from(relationship.type_hierarchy, "HostedOn"))
+      ordering_.add(source, target, "requires", written);
     node.node.relationships.push_back(std::move(relationship));
   }
 
@@ -152,7 +157,7 @@ class Requirements {
   const Context& context_;
   reading::Dependencies all_;
   reading::Dependencies ordering_;  ///< Only those whose very meaning is "after".
-  std::map<std::pair<std::string, std::string>, std::int64_t> room_;
+  std::map<std::pair<const NodeTemplate*, std::string>, std::int64_t> room_;
 };
 
 }  // namespace

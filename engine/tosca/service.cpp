@@ -54,7 +54,7 @@ void Service::use(const Features& features, const Scope& scope) {
       values.push_back({property.value_at, scope, property.schema.type});
   }
   use(features.attributes, scope);
-  for (const auto& [name, interface] : features.interfaces) {
+  for (const auto& [name, interface] : *features.interfaces) {
     use(interface.inputs, scope);
     for (const auto& [key, operation] : interface.operations) {
       use(operation.inputs, scope);

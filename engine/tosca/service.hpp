@@ -27,14 +27,14 @@ struct Link {
   const NodeTemplate* target = nullptr;  ///< Null while it is open.
   std::string capability;
   const Type* type = nullptr;
-  Interfaces interfaces;
+  Shared<Interfaces> interfaces;
 };
 
 struct NodeTemplate {
   Layers written;
   const Type* type = nullptr;  ///< Null after an error.
   Strings directives;          ///< Of "create", "select" and "substitute", in order of preference.
-  Interfaces interfaces;
+  Shared<Interfaces> interfaces;
   std::vector<const Link*> links;
   Node node;
 
@@ -101,6 +101,8 @@ struct Service {
   Item written;
   Definitions inputs;
   OrderedMap<NodeTemplate> nodes;
+  /// The positions in `nodes`, in one rising list for each type.
+  std::vector<std::vector<std::size_t>> nodes_by_type;
   OrderedMap<RelationshipTemplate> relationships;
   std::deque<Link> links;
   OrderedMap<const Type*> group_types;

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/deploy/schema.hpp"
+#include "engine/deploy/clauses.hpp"
 #include "engine/model/tosca.hpp"
 #include "engine/reading/limits.hpp"
 #include "engine/tosca/graft.hpp"
@@ -28,6 +28,7 @@ class Substituter {
 
   void run(Service& main) {
     for (auto& [name, node] : main.nodes) {
+      if (!services_.empty()) add_guest(guests_, node.node);
       plan_.nodes.set(name, std::move(node.node));
       queue_.push_back({name, &node});
     }
@@ -104,7 +105,7 @@ class Substituter {
       if (!*fits) continue;
       if (node.count.current != 1) return "a node that is substituted cannot have a count";
       place.grow_plan(service.written.node()->weight);
-      graft(plan_, pending.name, service, place);
+      graft(plan_, guests_, pending.name, service, place);
       for (const auto& [name, inner] : service.nodes) {
         Pending& added =
             queue_.emplace_back(Pending{inner_name(pending.name, name), &inner, pending.within});
@@ -117,6 +118,7 @@ class Substituter {
 
   const std::deque<Service>& services_;
   Plan& plan_;
+  Guests guests_;
   std::deque<Pending> queue_;
 };
 

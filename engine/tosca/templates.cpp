@@ -1,6 +1,7 @@
 #include "engine/tosca/templates.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -61,6 +62,18 @@ Strings read_directives(const Layers& written) {
   return directives;
 }
 
+std::vector<std::vector<std::size_t>> by_type(const OrderedMap<NodeTemplate>& nodes) {
+  std::vector<std::vector<std::size_t>> lists;
+  std::unordered_map<const Type*, std::size_t> list_of;
+  for (std::size_t position = 0; position < nodes.size(); ++position) {
+    const auto [list, is_new] =
+        list_of.try_emplace(nodes.entry(position).second.type, lists.size());
+    if (is_new) lists.emplace_back();
+    lists[list->second].push_back(position);
+  }
+  return lists;
+}
+
 class NodeReader {
  public:
   NodeReader(Service& service, NodeTemplate& node, const Context& context)
@@ -89,10 +102,10 @@ class NodeReader {
 
     read_capabilities();
     const Artifacts artifacts = read_own_artifacts();
-    node_.operations = to_operations(features.interfaces, artifacts, context_);
+    node_.operations = to_operations(*features.interfaces, artifacts, context_);
     template_.interfaces = std::move(features.interfaces);
     read_count();
-    static_cast<void>(read_node_filter(written_["node_filter"], {"SELF"}, {&type}, context_));
+    static_cast<void>(read_node_filter(written_["node_filter"], {"SELF"}, &type, context_));
     if (is_2(written_.own())) service_.use(written_["node_filter"], scope_);
   }
 
@@ -209,6 +222,7 @@ void read_templates(Service& service, const Context& context) {
     node.type = type_of(Kind::node, node.written, context);
     node.directives = read_directives(node.written);
   }
+  service.nodes_by_type = by_type(service.nodes);
   for (auto& [name, node] : service.nodes) {
     if (node.type != nullptr) NodeReader{service, node, context}.read();
   }

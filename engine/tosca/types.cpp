@@ -49,16 +49,11 @@ bool Type::is_any(const Types& valid) const {
 }
 
 Strings Type::hierarchy() const {
-  Strings names;
-  for (const Type* type = this; type != nullptr; type = type->parent) names.push_back(type->name);
-  std::reverse(names.begin(), names.end());
+  std::size_t depth = 0;
+  for (const Type* type = this; type != nullptr; type = type->parent) ++depth;
+  Strings names(depth);
+  for (const Type* type = this; type != nullptr; type = type->parent) names[--depth] = type->name;
   return names;
-}
-
-bool derives_from(const Relationship& relationship, std::string_view name) {
-  const Strings& types = relationship.type_hierarchy;
-  return std::any_of(types.begin(), types.end(),
-                     [&](const std::string& type) { return last_part(type) == name; });
 }
 
 std::string names_of(const Types& types) {

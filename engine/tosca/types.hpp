@@ -8,6 +8,7 @@
 
 #include "engine/model/plan.hpp"
 #include "engine/tosca/grammar.hpp"
+#include "engine/tosca/shared.hpp"
 
 // TOSCA's types, each with all that it inherits. A template starts as a copy of its type's
 // definitions, and its assignments are laid over them.
@@ -90,7 +91,7 @@ using Interfaces = OrderedMap<Interface>;
 struct Features {
   Definitions properties;
   Definitions attributes;
-  Interfaces interfaces;
+  Shared<Interfaces> interfaces;  ///< Large, and most templates leave them as they are.
   /// False after an error in a type's ancestry: nothing follows from what it lacks.
   bool complete = true;
 };
@@ -143,9 +144,6 @@ struct Type {
   /// From the root type to this one.
   [[nodiscard]] Strings hierarchy() const;
 };
-
-/// Whether the relationship's type is or derives from one of that short name, in any profile.
-[[nodiscard]] bool derives_from(const Relationship& relationship, std::string_view name);
 
 /// "'A' or 'B'"
 [[nodiscard]] std::string names_of(const Types& types);

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "engine/deploy/schema.hpp"
+#include "engine/functions/call.hpp"
 #include "engine/functions/function.hpp"
 #include "engine/functions/tosca/functions.hpp"
 #include "engine/model/tosca.hpp"

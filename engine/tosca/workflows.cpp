@@ -101,7 +101,7 @@ class WorkflowReader {
       written.unknown("node or group", target.name, service_.nodes);
     } else if (!requirement) {
       for (const NodeTemplate* each : nodes_in(target.name)) {
-        if (each->is_complete()) target.interfaces.push_back(&each->interfaces);
+        if (each->is_complete()) target.interfaces.push_back(&*each->interfaces);
       }
       if (node != nullptr) target.scope = {.node = node, .parameters = &inputs_};
     } else if (node == nullptr) {
@@ -110,7 +110,7 @@ class WorkflowReader {
       Strings assigned;
       for (const Link* link : node->links) {
         assigned.push_back(link->name);
-        if (link->name == target.relationship) target.interfaces.push_back(&link->interfaces);
+        if (link->name == target.relationship) target.interfaces.push_back(&*link->interfaces);
       }
       if (target.interfaces.empty() && node->is_complete())
         requirement.unknown("requirement", target.relationship, assigned);
@@ -195,16 +195,16 @@ class WorkflowReader {
 
   static Strings read_next(const Item& step, std::string_view key, const Workflow& workflow,
                            reading::Dependencies& order) {
-    Strings names;
+    OrderedMap<bool> names;
     for (const Item& item : one_or_more(step[key])) {
       const std::optional<std::string> name = item.text();
       const auto next = name ? workflow.steps.position_of(*name) : std::nullopt;
       if (name && !next) item.unknown("step", *name, workflow.steps);
-      if (!next || contains(names, *name)) continue;
+      if (!next || names.contains(*name)) continue;
       order.add(workflow.steps.position_of(step.name()).value_or(0), *next, "leads to", item);
-      names.push_back(*name);
+      names.set(*name, true);
     }
-    return names;
+    return names.keys();
   }
 
   Service& service_;

@@ -106,14 +106,9 @@ Value attribute_of(Evaluator& evaluator, const Entity& entity, KeyPath path) {
 }  // namespace
 
 Evaluated get_input(const Invocation& call) {
-  const Plan& plan = call.evaluator.plan();
   const std::string name = key_text(call.arguments.front());
-  const Value* input = plan.input_values.find(name);
-  if (input == nullptr) {
-    throw with_hint(fmt::format("unknown input '{}'", name),
-                    did_you_mean(name, plan.inputs.keys()));
-  }
-  return look_up(call.evaluator, call.parties, *input, name, KeyPath{call.arguments}.subspan(1),
+  const Value& input = input_named(call.evaluator.plan(), name);
+  return look_up(call.evaluator, call.parties, input, name, KeyPath{call.arguments}.subspan(1),
                  IfMissing::null_for_key);
 }
 

@@ -4,9 +4,11 @@
 
 #include "core/text.hpp"
 #include "engine/deploy/pattern.hpp"
+#include "engine/functions/choices.hpp"
 #include "engine/functions/evaluator.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/functions/tosca/bodies.hpp"
+#include "engine/functions/tosca/comparison.hpp"
 #include "engine/functions/tosca/scalars.hpp"
 
 // Null, which is what has no value, is in no order and holds nothing: such a test is false.
@@ -29,9 +31,13 @@ Evaluated settled_by(const Invocation& call, bool decisive) {
   return std::ranges::all_of(conditions, &Value::is_bool) ? Evaluated{!decisive} : std::nullopt;
 }
 
-bool is_among(const Value& wanted, const List& items, const Comparison& comparison) {
-  return std::ranges::any_of(items,
-                             [&](const Value& item) { return comparison.equal(wanted, item); });
+/// Tells whether a value equals one of `items`, which must outlive it.
+auto membership_in(const List& items, const Invocation& call) {
+  return [&items, index = Choices{items}, comparison = comparison_for(call)](const Value& wanted) {
+    return index.contains(wanted) || std::ranges::any_of(items, [&](const Value& item) {
+             return comparison.equal(wanted, item);
+           });
+  };
 }
 
 /// `pattern` between `before` and `after`, but behind its flags, which must come first.
@@ -82,9 +88,7 @@ std::size_t count_entries(const Invocation& call, const List& wanted) {
   } else if (!collection.is_null()) {
     entries = collection.as_list();
   }
-  const Comparison comparison = comparison_for(call);
-  return static_cast<std::size_t>(std::ranges::count_if(
-      wanted, [&](const Value& entry) { return is_among(entry, entries, comparison); }));
+  return static_cast<std::size_t>(std::ranges::count_if(wanted, membership_in(entries, call)));
 }
 
 std::size_t count_keys(const Invocation& call, const List& wanted) {
@@ -154,10 +158,7 @@ Evaluated in_range(const Invocation& call) {
 
 Evaluated valid_values(const Invocation& call) {
   const Value& subject = call.arguments[0];
-  const Comparison comparison = comparison_for(call);
-  const auto is_valid = [&](const Value& one) {
-    return is_among(one, call.arguments[1].as_list(), comparison);
-  };
+  const auto is_valid = membership_in(call.arguments[1].as_list(), call);
   // Templates of 1.x put the choices for a list's entries on the list itself.
   const bool by_entry = subject.is_list() && !has_strict_values(call.evaluator.plan());
   return is_valid(subject) || (by_entry && std::ranges::all_of(subject.as_list(), is_valid));

@@ -54,21 +54,4 @@ struct Version {
 /// Whether the plan's dialect takes every YAML scalar for just what it is, as 2.0 does.
 [[nodiscard]] bool has_strict_values(const Plan& plan);
 
-/// Compares as values of `type` where that is known, and else as what both look like.
-class Comparison {
- public:
-  Comparison(const Plan& plan, std::string_view type);
-
-  [[nodiscard]] std::partial_ordering order(const Value& left, const Value& right) const;
-  [[nodiscard]] bool equal(const Value& left, const Value& right) const;
-
- private:
-  [[nodiscard]] std::optional<std::partial_ordering> by_meaning(const Value& left,
-                                                                const Value& right) const;
-
-  const Plan& plan_;
-  const ValueType* type_;
-  std::string_view base_;
-};
-
 }  // namespace tutti

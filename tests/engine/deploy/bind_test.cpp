@@ -68,6 +68,17 @@ TEST_CASE("refused inputs carry the REST error code of their first problem") {
   CHECK_THAT(rejection.what(), mentions(message));
 }
 
+TEST_CASE("an input's required fields are waived by a default of use_external_resource too") {
+  PlanBuilder builder;
+  builder.input("disk", {.type = "disk"});
+  builder.plan.data_types.set("disk",
+                              {{"use_external_resource", {.default_value = true}}, {"size", {}}});
+  CHECK(check_inputs(builder.plan, yaml_map("disk: {}")).empty());
+  CHECK(
+      check_inputs(builder.plan, yaml_map("disk: {use_external_resource: false}")).at(0).message ==
+      "input 'disk' lacks the required field 'size'");
+}
+
 TEST_CASE("all problems with inputs are found in one run") {
   const std::string inputs = "{colour: red, note: x, disk: {size: big}}";
   CHECK(refusal(with_inputs(), inputs).diagnostics().size() == 4);
