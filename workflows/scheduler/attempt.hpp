@@ -10,6 +10,7 @@
 #include "storage/deployments.hpp"
 #include "storage/journal.hpp"
 #include "workflows/graph/task_graph.hpp"
+#include "workflows/scheduler/blueprint_folders.hpp"
 #include "workflows/scheduler/masker.hpp"
 #include "workflows/scheduler/retry_policy.hpp"
 
@@ -26,6 +27,7 @@ struct Stage {
   int number = 0;
   TaskGraph graph;
   std::shared_ptr<Masker> masker;
+  std::shared_ptr<BlueprintFolders> blueprint_folders;
 };
 
 /// A task has one attempt at a time, and a stage lasts until its attempts have ended.

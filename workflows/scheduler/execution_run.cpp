@@ -94,7 +94,7 @@ void ExecutionRun::work(Time now) {
 
 void ExecutionRun::load(Time now) {
   StageRecord& stored = unloaded_->stage;
-  Stage stage = load_stage(*unloaded_, surroundings_.store);
+  Stage stage = load_stage(*unloaded_, surroundings_);
   memo_ = stored.memo;
   handles_failure_ = stored.handles_failure;
   if (stored.graph.is_null()) {

@@ -32,18 +32,15 @@ void require_executors(const TaskGraph& graph, const Topology& topology, const R
 }
 
 /// A template is valid without its scripts, but half an install is worse than none.
-void require_files(const Stage& stage, const SchedulerOptions& options) {
-  std::optional<Path> folder;
+void require_files(const Stage& stage) {
   OrderedMap<bool> seen;
   Strings missing;
   for (const Task& task : stage.graph) {
     if (task.kind != Task::Kind::operation) continue;
     for (const Artifact& artifact : operation_of(task, stage.topology).artifacts) {
       if (contains(artifact.file, "://") || std::exchange(seen[artifact.file], true)) continue;
-      if (!folder)
-        folder = options.blueprint_folder(stage.execution.ownership.tenant,
-                                          stage.deployment.blueprint_id);
-      if (std::filesystem::exists(*folder / artifact.file)) continue;
+      const Path folder = stage.blueprint_folders->of(stage.deployment.blueprint_id);
+      if (std::filesystem::exists(folder / artifact.file)) continue;
       missing.push_back(fmt::format("the blueprint has no file '{}', which {} needs for {}",
                                     artifact.file, describe_place(task, stage.topology),
                                     task.name));
@@ -101,16 +98,20 @@ bool reshapes(const TopologyChange& change) {
 
 }  // namespace
 
-Stage load_stage(const Claim& claim, Store& store) {
+Stage load_stage(const Claim& claim, const Surroundings& surroundings) {
+  const Store& store = surroundings.store;
+  const std::string& tenant = claim.execution.ownership.tenant;
   const Key deployment = claim.execution.deployment.value();
-  Stage stage{.lease = claim.lease,
-              .execution = claim.execution,
-              .deployment = store.deployments.get(deployment),
-              .topology = store.deployments.topology(deployment),
-              .number = claim.stage.number,
-              .masker = std::make_shared<Masker>()};
+  Stage stage{
+      .lease = claim.lease,
+      .execution = claim.execution,
+      .deployment = store.deployments.get(deployment),
+      .topology = store.deployments.topology(deployment),
+      .number = claim.stage.number,
+      .masker = std::make_shared<Masker>(),
+      .blueprint_folders = std::make_shared<BlueprintFolders>(surroundings.options, tenant)};
   // Not just those that it reads: a secret may come back through a runtime property or an input.
-  for (const std::string& secret : store.secrets.values(stage.execution.ownership.tenant)) {
+  for (const std::string& secret : store.secrets.values(tenant)) {
     stage.masker->hide(secret);
   }
   if (claim.stage.graph.is_null()) return stage;
@@ -159,9 +160,10 @@ NextStage next_stage(const Stage& current, const Value& memo, const StageResult*
               .topology = std::move(topology),
               .number = current.number + 1,
               .graph = std::move(*step.graph),
-              .masker = current.masker};
+              .masker = current.masker,
+              .blueprint_folders = current.blueprint_folders};
   if (step.change.blueprint_id) stage.deployment.blueprint_id = *step.change.blueprint_id;
-  if (!execution.dry_run) require_files(stage, surroundings.options);
+  if (!execution.dry_run) require_files(stage);
   return {std::move(step), std::make_shared<const Stage>(std::move(stage))};
 }
 

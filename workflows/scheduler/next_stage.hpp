@@ -17,7 +17,7 @@ struct NextStage {
 };
 
 /// A stage as the store has it, over the deployment as it is now.
-[[nodiscard]] Stage load_stage(const Claim& claim, Store& store);
+[[nodiscard]] Stage load_stage(const Claim& claim, const Surroundings& surroundings);
 
 /// Asks the workflow what follows `current`, whose `result` is null before the first graph. Throws
 /// Error if the workflow refuses, or its graph needs an executor that there is not.

@@ -146,7 +146,7 @@ class AttemptContext final : public OperationContext, public SecretReader, publi
       inside = path.substr(prefix.size());
       blueprint = imported.empty() ? stage_.deployment.blueprint_id : imported;
     }
-    const Path folder = surroundings_.options.blueprint_folder(execution_.tenant, blueprint);
+    const Path folder = stage_.blueprint_folders->of(blueprint);
     const std::optional<Path> file = resolve_inside(folder, inside);
     if (!file) throw invalid(fmt::format("'{}' lies outside blueprint '{}'", inside, blueprint));
     if (!std::filesystem::exists(*file)) {
