@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_template_size = std::size_t{16} << 20;
 constexpr int max_folder_depth = 32;
+/// Links can make a few folders look like billions.
+constexpr std::size_t max_folder_entries = 100'000;
 
 const std::string& text_argument(const Map& arguments, std::string_view name) {
   const Value& value = arguments.get(name);
@@ -46,6 +48,11 @@ void add_folder(State& state, const Path& resource, const Path& target, int dept
   }
   state.reply.downloads.push_back({.target = target, .is_folder = true, .mode = 0755});
   for (const auto& entry : fs::directory_iterator{state.context.resource(resource.string())}) {
+    if (state.reply.downloads.size() > max_folder_entries) {
+      throw invalid(
+          fmt::format("a folder to download may hold at most {} entries, with links followed",
+                      max_folder_entries));
+    }
     const Path name = entry.path().filename();
     const Path source = state.context.resource((resource / name).string());
     if (fs::is_directory(source)) {

@@ -15,6 +15,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "plugins/script/environment.hpp"
+#include "plugins/script/process/lines.hpp"
 
 namespace tutti {
 namespace {
@@ -72,6 +73,11 @@ bool hangs_up_within(const FileDescriptor& presence, Duration time) {
 }
 
 }  // namespace
+
+void require_sane_answer(const FrameReader& answers) {
+  if (answers.buffered() > 2 * max_line_size)
+    throw unavailable("tutti-runner's answer is too long");
+}
 
 RunnerLease::RunnerLease(const Path& data_folder, const Path& program_folder, Duration lease_time)
     : folder_path_{std::filesystem::absolute(data_folder / "runner")},
@@ -153,6 +159,7 @@ bool RunnerLease::greet(const std::string& address) {
   if (!send_frame(presence.get(), {"hello"})) return false;
   std::optional<Frame> greeting;
   for (FrameReader answer; !greeting; greeting = answer.next()) {
+    require_sane_answer(answer);
     if (answer.receive(presence.get()) != FrameReader::Received::data) return false;
   }
   if (greeting->size() > 1) home_ = (*greeting)[1];

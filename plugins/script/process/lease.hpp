@@ -51,4 +51,8 @@ class RunnerLease {
   std::jthread renewer_;
 };
 
+/// A tenant's runner has the user of its scripts, so what it says is not trusted to be short.
+/// Throws Error if more has come of an unfinished frame than any answer holds.
+void require_sane_answer(const FrameReader& answers);
+
 }  // namespace tutti

@@ -39,6 +39,7 @@ std::optional<ProcessExit> follow(const FileDescriptor& connection, FrameReader&
     while (const std::optional<Frame> frame = answers.next()) {
       if (const auto exit = handle(*frame, watcher.on_line)) return exit;
     }
+    require_sane_answer(answers);
     if (::poll(events.data(), events.size(), -1) < 0) {
       if (errno == EINTR) continue;
       throw system_failure("wait for a script");

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "core/boot_id.hpp"
 #include "core/error.hpp"
 #include "plugins/script/process/frames.hpp"
 
@@ -32,8 +33,7 @@ std::string world_of(const FileDescriptor& ledger) {
   struct stat numbering {};
   ::fstat(ledger.get(), &file);
   ::stat("/proc/self/ns/pid", &numbering);
-  return fmt::format("{} {} {}", file.st_ino, numbering.st_ino,
-                     read_file("/proc/sys/kernel/random/boot_id"));
+  return fmt::format("{} {} {}", file.st_ino, numbering.st_ino, boot_id());
 }
 
 }  // namespace

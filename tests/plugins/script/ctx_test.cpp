@@ -62,6 +62,20 @@ TEST_CASE_METHOD(Call, "ctx knows the operation and its surroundings") {
   CHECK(ctx("instance host_ip") == "192.0.2.2");
 }
 
+TEST_CASE_METHOD(Call, "links do not make a downloaded folder endless") {
+  context.set_resource_folder(data.path());
+  std::filesystem::create_directory(data.path() / "0");
+  for (int level = 1; level <= 3; ++level) {
+    const Path folder = data.path() / std::to_string(level);
+    std::filesystem::create_directory(folder);
+    for (int link = 0; link < 100; ++link) {
+      create_symlink(Path{".."} / std::to_string(level - 1), folder / std::to_string(link));
+    }
+  }
+  CHECK(ctx("download_directory 1 copy") == "copy");
+  CHECK(contains(ctx("download_directory 3 copy"), "at most 100000 entries"));
+}
+
 TEST_CASE_METHOD(Call, "ctx explains a wrong call") {
   CHECK(ctx("node propertes") ==
         "1 ctx: 'ctx node' has no 'propertes'; did you mean 'properties'?\n");

@@ -4,6 +4,9 @@
 #include <csignal>
 #include <future>
 
+#include <poll.h>
+#include <sys/socket.h>
+
 #include "core/random.hpp"
 #include "plugins/script/environment.hpp"
 #include "plugins/script/process/protocol.hpp"
@@ -242,6 +245,18 @@ TEST_CASE_METHOD(Scene, "a copy of the data folder has no claim on running scrip
   copy_file(data / "runner" / "ledger", copy / "runner" / "ledger");
   CHECK(Runner(copy, program_folder()).run(spec(""), {}).succeeded());
   CHECK(is_alive(script));
+}
+
+TEST_CASE_METHOD(Scene, "a tenant's runner cannot fill the daemon's memory") {
+  const FileDescriptor listener = listen_on((folder.path() / "sales.socket").native());
+  auto home = std::async([&] {
+    return Runner{data, program_folder(), 1min, folder.path()}.of("sales").home();
+  });
+  pollfd called{.fd = listener.get(), .events = POLLIN};
+  REQUIRE(::poll(&called, 1, 60'000) == 1);
+  const FileDescriptor caller{::accept(listener.get(), nullptr, nullptr)};
+  send_frame(caller.get(), {"hello", std::string(8 << 20, 'x')});
+  CHECK_THROWS_WITH(home.get(), mentions("answer is too long"));
 }
 
 TEST_CASE_METHOD(Scene, "many owners and threads share one runner") {
