@@ -1,5 +1,6 @@
 """Several managers on one real PostgreSQL, which these tests also stop and start."""
 
+import shutil
 import socket
 import threading
 from contextlib import suppress
@@ -119,6 +120,14 @@ def test_a_manager_that_restarts_resumes_without_waiting_for_its_own_lease(clust
     manager.kill()
     shop.release("db.start")
     manager.start().finished(execution)
+
+
+def test_a_manager_on_a_copied_folder_leaves_the_original_its_lease(cluster):
+    [original] = cluster.start("a", "--lease", 3600)  # So it does not renew what is taken away.
+    clone = Manager(cluster, "b")
+    clone.folder.mkdir(mode=0o700)
+    shutil.copy(original.folder / "manager", clone.folder)
+    assert {manager["hostname"] for manager in clone.start().items("/managers")} == {"a", "b"}
 
 
 def test_managers_answer_503_while_postgresql_is_away_and_then_carry_on(cluster, shop):
