@@ -64,9 +64,6 @@ def seed(file, deployments):
             id="workflow || '-' || n",
             deployment="n",
             status="iif(n % 50 OR workflow <> 'install', status, 'failed')",
-            event_count="0",
-            log_count="0",
-            info_count="0",
         )
         db.execute("CREATE TEMP TABLE lines (line INTEGER PRIMARY KEY)")
         db.executemany("INSERT INTO lines VALUES (?)", [[n + 1] for n in range(EVENTS_EACH)])
@@ -77,6 +74,11 @@ def seed(file, deployments):
             "iif(line % 2, NULL, iif(n % 50 OR line < 98, 'info', 'error')), "
             "'Line ' || line || ' of what the operation had to say', 'app', 'app_k3x9a1', "
             "'cloudify.interfaces.lifecycle.create', '', '' FROM copies CROSS JOIN lines"
+        )
+        db.execute(
+            "UPDATE executions SET (event_count, log_count, info_count) = "
+            "(SELECT count(type), count(level), count(*) FILTER (WHERE level = 'info') "
+            "FROM events WHERE execution = executions.key) WHERE deployment > 1"
         )
 
 

@@ -2,24 +2,45 @@
 
 import re
 import shutil
+from collections import Counter
 
 from bench.graphs import WORK, write_graph
 from bench.report import paragraph, table, targets
 from bench.sandbox import sandbox
 
-FLUSHES = ("fsync", "fdatasync", "sync_file_range", "syncfs", "sync", "msync")
+CALLS = "pwrite64,fsync,fdatasync,sync_file_range,syncfs,sync,msync"
+CALL = re.compile(r'^\d+ +(\w+)\((?:\d+<(.*?)>)?(?:, ""\.*, \d+, (\d+))?', re.M)
+PURPOSES = ("Commits", "Checkpoints", "Other files")
+
+
+def purposes(calls):
+    """Of each flush in strace's output. A commit's is of the log, after pages were added to it.
+
+    A checkpoint flushes the log once more, then the database, and then the log's new header.
+    """
+    has_pages = False
+    for call, file, offset in CALL.findall(calls):
+        is_log = file.endswith(".db-wal")
+        if call == "pwrite64":
+            has_pages |= is_log and offset != "0"
+        elif is_log and has_pages:
+            has_pages = False
+            yield "Commits"
+        else:
+            yield "Checkpoints" if is_log or file.endswith(".db") else "Other files"
 
 
 def count_flushes(nodes):
-    """For each workflow, over all threads and processes."""
+    """For each workflow and purpose, over all threads and processes."""
     counts = {}
     with sandbox() as tutti:
         main_file = write_graph(tutti.folder / "chain", nodes, "chain", WORK["script"])
-        log = tutti.folder / "calls"
-        strace = ["strace", "-f", "--seccomp-bpf", "-o", log, "-e", f"trace={','.join(FLUSHES)}"]
+        calls = tutti.folder / "calls"
+        strace = ["strace", "-f", "--seccomp-bpf", "-y", "-s0", "-o", calls, "-e", CALLS]
         for command in (["install", main_file], ["uninstall"]):
             tutti.spawn([*strace, tutti.binary, *command, "-d", "chain"]).wait(0, timeout=None)
-            counts[command[0]] = len(re.findall(r"^\d+ +\w+\(", log.read_text(), re.M))
+            counts[command[0]] = Counter(purposes(calls.read_text()))
+            assert counts[command[0]]["Commits"] >= nodes, "an operation was not flushed"
     return counts
 
 
@@ -29,9 +50,13 @@ def run(nodes=1000):
         return
     # One node shows what a command costs anyway: making the store, the upload, closing.
     alone, chained = count_flushes(1), count_flushes(1 + nodes)
-    each = {workflow: (chained[workflow] - alone[workflow]) / nodes for workflow in alone}
-    paragraph("Calls that flush to disk, in a whole command. Each node has one script each way.")
-    table(["Workflow", "One node", f"With {nodes:,} more in a chain"],
-          ([workflow, alone[workflow], f"{chained[workflow]:,}"] for workflow in alone))
-    targets((f"{workflow}: at most one fsync for each operation", f"{count:.3f}", count <= 1)
-            for workflow, count in each.items())
+    rows, verdicts = [], []
+    for workflow in alone:
+        each = {key: (chained[workflow][key] - alone[workflow][key]) / nodes for key in PURPOSES}
+        total = (chained[workflow].total() - alone[workflow].total()) / nodes
+        rows.append([workflow, alone[workflow].total(), *(f"{part:.3f}" for part in each.values())])
+        verdicts.append([f"{workflow}: at most one fsync an operation", f"{total:.3f}", total <= 1])
+    paragraph(f"Flushes to disk: of a whole command with one node, then for each of {nodes:,} more "
+              "in a chain.\nA node has one script each way.")
+    table(["Workflow", "One node", *PURPOSES], rows)
+    targets(verdicts)

@@ -17,6 +17,7 @@ from support.daemon import Daemon
 
 NODES = 5
 POLLS_A_SECOND = 100
+POLLS_AT_ONCE = 100  # With the others, under the daemon's limit of 512 connections.
 
 
 class Client:
@@ -64,20 +65,21 @@ async def install_all(client, names, connections, created):
         assert state["status"] == "terminated", state
 
 
-async def poll(client, name):
-    began = time.perf_counter()
-    await client.call("GET", f"/deployments/{name}/status")
-    return time.perf_counter() - began
-
-
 async def load(url, authorization, deployments, connections):
     """The seconds that it all took, and those of each poll."""
     created, polls = ["first"], []
+    room = asyncio.Semaphore(POLLS_AT_ONCE)
+
+    async def poll():
+        began = time.perf_counter()
+        async with room:
+            await client.call("GET", f"/deployments/{random.choice(created)}/status")
+        return time.perf_counter() - began
 
     async def keep_polling():
         # A poll does not wait for the one before, so a stall counts for all that it holds up.
         while True:
-            polls.append(asyncio.create_task(poll(client, random.choice(created))))
+            polls.append(asyncio.create_task(poll()))
             await asyncio.sleep(1 / POLLS_A_SECOND)
 
     with closing(Client(url, authorization)) as client:
@@ -112,7 +114,7 @@ def measure(work, deployments, connections):
     ]
 
 
-def run(deployments=1000, connections=32, work=("script", "none")):
+def run(deployments=1000, connections=400, work=("script", "none")):
     rows, verdicts = zip(*(measure(kind, deployments, connections) for kind in work))
     paragraph(f"{deployments:,} chains of {NODES} nodes, sent over {connections} connections, "
               f"and up to {POLLS_A_SECOND} status polls a second.")
