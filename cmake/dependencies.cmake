@@ -14,4 +14,4 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(ical REQUIRED libical)  # only its headers: it is loaded on first use
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(yaml-cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1>=0.2.5)

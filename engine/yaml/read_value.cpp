@@ -10,7 +10,7 @@
 namespace tutti {
 namespace {
 
-/// JSON is not quite YAML 1.1, which reads 1e3 as text and refuses tabs and surrogate pairs.
+/// JSON is not quite YAML 1.1, which reads 1e3 as text and limits the length of a key.
 std::optional<Value> read_json(std::string_view text) {
   if (!trim(text).starts_with('{') && !trim(text).starts_with('[')) return std::nullopt;
   try {

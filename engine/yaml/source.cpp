@@ -1,6 +1,7 @@
 #include "engine/yaml/source.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -78,6 +79,20 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+constexpr auto is_printable = [] {
+  std::array<bool, 256> table{};
+  std::fill(table.begin() + ' ', table.begin() + 0x7F, true);
+  table['\t'] = table['\n'] = true;
+  return table;
+}();
+
+/// The offset of the next byte that is neither printable ASCII nor white space, or the end.
+std::size_t skip_printable(std::string_view text, std::size_t offset) {
+  const auto* found = std::find_if(text.begin() + offset, text.end(),
+                                   [](unsigned char byte) { return !is_printable[byte]; });
+  return static_cast<std::size_t>(found - text.begin());
+}
+
 }  // namespace
 
 Source::Source(std::string name, std::string_view bytes) : name_{std::move(name)} {
@@ -90,7 +105,9 @@ Source::Source(std::string name, std::string_view bytes) : name_{std::move(name)
   }
   if (is_utf32(bytes)) reject(0, "the file's encoding is UTF-32", save_as_utf8);
   text_ = to_utf8(bytes);
-  if (text_.starts_with(utf8_mark)) text_.erase(0, utf8_mark.size());
+  std::size_t marks = 0;  // Some tools add one to a file that has one.
+  while (text().substr(marks).starts_with(utf8_mark)) marks += utf8_mark.size();
+  text_.erase(0, marks);
   unify_line_ends(text_);
   if (!text_.ends_with('\n')) text_ += '\n';
   for (auto end = text_.find('\n'); end + 1 < text_.size(); end = text_.find('\n', end + 1)) {
@@ -100,27 +117,25 @@ Source::Source(std::string name, std::string_view bytes) : name_{std::move(name)
 }
 
 void Source::check_characters() const {
-  for (std::size_t at = 0; at < text_.size();) {
+  for (std::size_t at = skip_printable(text_, 0); at < text_.size();
+       at = skip_printable(text_, at)) {
     const auto byte = static_cast<unsigned char>(text_[at]);
-    if (byte >= 0x80) {
-      std::string_view rest = text().substr(at);
-      take_code_point(rest);
-      const std::size_t next = text_.size() - rest.size();
-      if (next == at + 1) {
-        reject(at,
-               fmt::format(
-                   "the file's encoding is neither UTF-8 nor UTF-16: byte 0x{:02X} is no character",
-                   byte),
-               fmt::format("{}; it may be in Latin-1 or a Windows code page", save_as_utf8));
-      }
-      at = next;
-    } else if ((byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0x7F) {
+    if (byte < 0x80) {
       reject(
           at, fmt::format("YAML does not allow the control character 0x{:02X}", byte),
           fmt::format("if this is a text file, write it as \"\\x{:02X}\" in double quotes", byte));
-    } else {
-      ++at;
     }
+    std::string_view rest = text().substr(at);
+    take_code_point(rest);
+    const std::size_t next = text_.size() - rest.size();
+    if (next == at + 1) {
+      reject(at,
+             fmt::format(
+                 "the file's encoding is neither UTF-8 nor UTF-16: byte 0x{:02X} is no character",
+                 byte),
+             fmt::format("{}; it may be in Latin-1 or a Windows code page", save_as_utf8));
+    }
+    at = next;
   }
 }
 

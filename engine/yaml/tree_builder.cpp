@@ -10,6 +10,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "engine/yaml/scalar_text.hpp"
+#include "engine/yaml/syntax_error.hpp"
 
 namespace tutti::yaml {
 namespace {
@@ -29,6 +30,15 @@ std::string short_tag(std::string_view tag) {
                 "text that begins with '!' needs quotes");
 }
 
+[[noreturn]] void reject_nesting(const Source& source, std::size_t offset) {
+  source.reject(offset, fmt::format("nesting is deeper than the limit of {} levels", max_nesting));
+}
+
+/// PyYAML reads `! 5` as if it had none.
+bool has_tag(const TreeBuilder::Start& start) {
+  return !start.tag.empty() && start.tag != "!";
+}
+
 bool is_merge_key(const Node& key) {
   return key.kind == Kind::string && key.written() == "<<";
 }
@@ -36,6 +46,11 @@ bool is_merge_key(const Node& key) {
 /// A map's entries as they are gathered.
 class EntryList {
  public:
+  void reserve(std::size_t size) {
+    entries_.reserve(size);
+    if (size > small) index_.reserve(size);
+  }
+
   /// The entry of that name, added if there is none yet, and whether it was added.
   std::pair<Node::Entry&, bool> add(const Node::Entry& entry) {
     const std::size_t position = position_for(entry.name);
@@ -80,34 +95,26 @@ class EntryList {
 
 }  // namespace
 
-void reject_nesting(const Source& source, std::size_t offset) {
-  source.reject(offset, fmt::format("nesting is deeper than the limit of {} levels", max_nesting));
-}
-
-void reject_size(const Source& source, std::size_t offset) {
-  source.reject(offset, fmt::format("the file holds more than the limit of {} values", max_values));
-}
-
 TreeBuilder::TreeBuilder(Document& document, Version version)
     : document_{document}, source_{document.source_}, version_{version} {
-  document_.root_ = &make_node(Kind::null, 0);
+  document_.root_ = &make_node(Kind::null, {});
 }
 
-Node& TreeBuilder::make_node(Kind kind, std::size_t offset) {
-  if (document_.nodes_.size() > max_values) reject_size(source_, offset);
+Node& TreeBuilder::make_node(Kind kind, const Start& start) {
+  if (++values_ > max_values) {
+    source_.reject(start.offset,
+                   fmt::format("the file holds more than the limit of {} values", max_values));
+  }
   Node& node = document_.nodes_.emplace_back();
   node.kind = kind;
-  node.offset = static_cast<std::uint32_t>(std::min(offset, source_.text().size()));
+  node.offset = static_cast<std::uint32_t>(start.offset);
   node.source = &source_;
+  if (!start.anchor.empty()) anchors_[std::string{start.anchor}] = &node;
   return node;
 }
 
-void TreeBuilder::attach(const Node& node, std::size_t anchor, std::size_t offset) {
+void TreeBuilder::attach(const Node& node, std::size_t offset) {
   if (open_.size() + node.height > max_nesting) reject_nesting(source_, offset);
-  if (anchor != 0) {
-    anchors_.resize(std::max(anchors_.size(), anchor));
-    anchors_[anchor - 1] = &node;
-  }
   if (open_.empty()) {
     document_.root_ = &node;
     return;
@@ -118,38 +125,36 @@ void TreeBuilder::attach(const Node& node, std::size_t anchor, std::size_t offse
   children_.push_back(&node);
 }
 
-void TreeBuilder::add_null(const Start& start) {
-  Node& node = make_node(Kind::null, start.offset);
-  // The parser places an empty value at whatever follows it. Its key or dash is the better place.
-  if (!open_.empty() && open_.back().node->kind == Kind::map &&
-      (children_.size() - open_.back().first_child) % 2 == 1) {
+/// A value that is missing is best shown by its key or its dash.
+void TreeBuilder::place_null(Node& node, bool written) const {
+  if (open_.empty()) {
+    node.offset = 0;
+  } else if (open_.back().node->kind == Kind::map &&
+             (children_.size() - open_.back().first_child) % 2 == 1) {
     node.offset = children_.back()->offset;
     node.length = children_.back()->length;
-  } else if (!open_.empty() && source_.text().substr(node.offset).starts_with(',')) {
-    // It also makes up a null for the gap in `[a,, b]`.
-    source_.reject(node.offset, "this ',' follows no value", "remove it, or write null before it");
-  } else if (source_.text().substr(node.offset, 1).find_first_of("~nN") != 0 && node.offset > 0) {
-    node.offset = static_cast<std::uint32_t>(
-        std::min<std::size_t>(source_.text().rfind('-', node.offset - 1), node.offset));
+  } else if (!written && node.offset > 0 && source_.text()[node.offset - 1] == '-') {
+    --node.offset;
   }
-  attach(node, start.anchor, start.offset);
 }
 
-void TreeBuilder::add_scalar(const Start& start, std::string text) {
-  Node& node = make_node(Kind::string, skip_anchor_and_tag(source_.text(), start.offset));
-  // The parser gives `! 5` the tag of quoted text, but PyYAML reads it as plain.
-  const bool quoted =
-      start.tag == "!" && source_.text().substr(node.offset, 1).find_first_of("\"'|>&!") == 0;
-  node.length = static_cast<std::uint32_t>(text.size() + (quoted ? 2 : 0));
-  node.scalar = quoted                                 ? Value{std::move(text)}
-                : start.tag == "?" || start.tag == "!" ? plain_scalar(text, version_)
-                                                       : tagged_scalar(start, std::move(text));
+void TreeBuilder::add_scalar(const Start& start, std::string_view text, bool plain) {
+  Node& node = make_node(Kind::string, start);
+  const bool written = !plain || !text.empty();
+  if (written) {
+    node.offset = static_cast<std::uint32_t>(skip_anchor_and_tag(source_.text(), start.offset));
+    node.length = static_cast<std::uint32_t>(text.size() + (plain ? 0 : 2));
+  }
+  node.scalar = has_tag(start) ? tagged_scalar(start, text)
+                : plain        ? plain_scalar(text, version_)
+                               : Value{text};
   node.kind = node.scalar.kind();
   node.weight = weight_of(node.scalar);
-  attach(node, start.anchor, start.offset);
+  if (node.kind == Kind::null) place_null(node, written);
+  attach(node, start.offset);
 }
 
-Value TreeBuilder::tagged_scalar(const Start& start, std::string text) const {
+Value TreeBuilder::tagged_scalar(const Start& start, std::string_view text) const {
   const std::string tag = short_tag(start.tag);
   if (tag == "!!str" || tag == "!!timestamp") return text;
   if (tag == "!!binary" && version_ == Version::v1_1) return text;
@@ -168,27 +173,30 @@ Value TreeBuilder::tagged_scalar(const Start& start, std::string text) const {
   source_.reject(start.offset, fmt::format("this value does not fit its tag '{}'", tag));
 }
 
-void TreeBuilder::add_alias(std::size_t offset, std::size_t anchor) {
-  const Node* node = anchor <= anchors_.size() ? anchors_.at(anchor - 1) : nullptr;
-  if (node == nullptr) source_.reject(offset, "an alias cannot stand inside its own anchor");
+void TreeBuilder::add_alias(std::size_t offset, std::string_view anchor) {
+  const auto anchored = anchors_.find(std::string{anchor});
+  if (anchored == anchors_.end()) reject_alias(source_, offset);
+  const Node* node = anchored->second;
+  if (std::any_of(open_.begin(), open_.end(), [&](const Open& open) { return open.node == node; }))
+    source_.reject(offset, "an alias cannot stand inside its own anchor");
   expansion_ += node->weight;
   if (expansion_ > max_alias_expansion) {
     source_.reject(offset, fmt::format("aliases expand to more than the limit of {} values",
                                        max_alias_expansion));
   }
-  attach(*node, 0, offset);
+  attach(*node, offset);
 }
 
 void TreeBuilder::open(const Start& start, Kind kind) {
   if (open_.size() >= max_nesting) reject_nesting(source_, start.offset);
-  if (start.tag != "?" && start.tag != "!") {
+  if (has_tag(start)) {
     const Strings tags =
         kind == Kind::map ? Strings{"!!map", "!!set"} : Strings{"!!seq", "!!omap", "!!pairs"};
     if (!contains(tags, short_tag(start.tag))) reject_tag(source_, start);
   }
-  Node& node = make_node(kind, start.offset);
+  Node& node = make_node(kind, start);
   node.height = 1;
-  open_.push_back({&node, start.anchor, children_.size()});
+  open_.push_back({&node, children_.size()});
 }
 
 void TreeBuilder::close() {
@@ -201,15 +209,21 @@ void TreeBuilder::close() {
                               children_.end());
   }
   children_.resize(closed.first_child);
-  attach(*closed.node, closed.anchor, closed.node->offset);
+  attach(*closed.node, closed.node->offset);
 }
 
-std::size_t TreeBuilder::open_offset() const {
-  return open_.empty() ? 0 : open_.back().node->offset;
+std::optional<std::size_t> TreeBuilder::open_bracket() const {
+  std::optional<std::size_t> innermost;
+  for (const Open& open : open_) {
+    const std::size_t offset = skip_anchor_and_tag(source_.text(), open.node->offset);
+    if (source_.text()[offset] == (open.node->kind == Kind::map ? '{' : '[')) innermost = offset;
+  }
+  return innermost;
 }
 
 std::vector<Node::Entry> TreeBuilder::entries_from(std::size_t first_child) {
   EntryList own;
+  own.reserve((children_.size() - first_child) / 2);
   EntryList merged;
   bool merges = false;
   for (std::size_t child = first_child; child + 1 < children_.size(); child += 2) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/yaml/document.hpp"
@@ -16,31 +18,31 @@ class TreeBuilder {
   /// What a parser knows of a node as it starts.
   struct Start {
     std::size_t offset = 0;
-    std::string_view tag = "?";  ///< Without one, "?" for what is plain and "!" for quoted text.
-    std::size_t anchor = 0;      ///< Counted from 1; 0 for none.
+    std::string_view tag;     ///< Empty for none.
+    std::string_view anchor;  ///< Empty for none.
   };
 
   TreeBuilder(Document& document, Version version);
 
-  void add_null(const Start& start);
-  void add_scalar(const Start& start, std::string text);
-  void add_alias(std::size_t offset, std::size_t anchor);
+  /// What is not `plain` is in quotes, or a block.
+  void add_scalar(const Start& start, std::string_view text, bool plain);
+  void add_alias(std::size_t offset, std::string_view anchor);
   void open(const Start& start, Value::Kind kind);
   void close();
 
-  /// Where the innermost open list or map starts.
-  [[nodiscard]] std::size_t open_offset() const;
+  /// The offset of the innermost '[' or '{' that is not closed.
+  [[nodiscard]] std::optional<std::size_t> open_bracket() const;
 
  private:
   struct Open {
     Node* node;
-    std::size_t anchor;
     std::size_t first_child;
   };
 
-  Node& make_node(Value::Kind kind, std::size_t offset);
-  void attach(const Node& node, std::size_t anchor, std::size_t offset);
-  [[nodiscard]] Value tagged_scalar(const Start& start, std::string text) const;
+  Node& make_node(Value::Kind kind, const Start& start);
+  void place_null(Node& node, bool written) const;
+  void attach(const Node& node, std::size_t offset);
+  [[nodiscard]] Value tagged_scalar(const Start& start, std::string_view text) const;
   [[nodiscard]] std::vector<Node::Entry> entries_from(std::size_t first_child);
   [[nodiscard]] std::string_view name_of(const Node& key);
   void warn_of_duplicate(const Node::Entry& earlier, const Node& key);
@@ -50,11 +52,9 @@ class TreeBuilder {
   Version version_;
   std::vector<Open> open_;
   std::vector<const Node*> children_;  ///< Of all that is open; keys and values alternate.
-  std::vector<const Node*> anchors_;
+  std::unordered_map<std::string, const Node*> anchors_;
+  std::size_t values_ = 0;
   std::size_t expansion_ = 0;
 };
-
-[[noreturn]] void reject_nesting(const Source& source, std::size_t offset);
-[[noreturn]] void reject_size(const Source& source, std::size_t offset);
 
 }  // namespace tutti::yaml

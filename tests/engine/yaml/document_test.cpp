@@ -57,6 +57,16 @@ TEST_CASE("YAML 1.2 types scalars by its core schema, and their text is kept") {
   CHECK(yaml::Document{"f", "&version 1.10"}.root().written() == "1.10");
 }
 
+TEST_CASE("a missing value is placed at its key or dash") {
+  const yaml::Document document{"f", "é:\nb:\n  -\n  - ~"};
+  const auto place = [](const yaml::Node* node) {
+    return fmt::format("{}:{}", node->span().line, node->span().column);
+  };
+  CHECK(place(document.root().find("é")->value) == "1:1");
+  CHECK(place(document.root().find("b")->value->items.at(0)) == "3:3");
+  CHECK(place(document.root().find("b")->value->items.at(1)) == "4:5");
+}
+
 TEST_CASE("merge keys") {
   const std::string anchors = "a: &a {x: 1, y: 1}\nb: &b {x: 2, z: 2}\nc: ";
   CHECK(read(anchors + "{y: 0, <<: *a}")["c"] == Map{{"x", 1}, {"y", 0}});
@@ -77,23 +87,6 @@ TEST_CASE("of a duplicate key the last wins, with a warning, in a map of any siz
   CHECK(document.warnings()[0].notes.at(0).where.line == 1);
 }
 
-TEST_CASE("what yaml-cpp misreads is mended") {
-  CHECK(read("[what?, http://a/b?c=d, ?]") == List{"what?", "http://a/b?c=d", "?"});
-  CHECK(read("? a\n: b") == Map{{"a", "b"}});
-  CHECK(read(R"("\_\N\xF8")") == "\u00A0\u0085\u00F8");
-  CHECK(read("a: 'x\n\n\n  '")["a"] == "x\n\n");
-  CHECK(read("a: >+\n  x\n\n\nb: 1")["a"] == "x\n\n\n");
-}
-
-TEST_CASE("between brackets, a key's colon needs no space before another bracket") {
-  CHECK(read("{concat:[a,{get_input:[b]},\n c], d :{e: 1}}") ==
-        read("{concat: [a, {get_input: [b]}, c], d: {e: 1}}"));
-  CHECK(read("[a:[1]]") == List{Map{{"a", List{1}}}});
-  CHECK(read("- {a:[]}\n- b:[1], {c:{d}}\n- '{e:[2]}'\n- |\n  {f:[3]}\n") ==
-        List{Map{{"a", List{}}}, "b:[1], {c:{d}}", "{e:[2]}", "{f:[3]}\n"});
-  CHECK_THROWS_WITH(read("{a:[], b:{}, c: *d}"), mentions("f:1:17: error: alias '*d'"));
-}
-
 TEST_CASE("a syntax error is traced to its cause") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
       {"a: \"x\nb: 1\n", "f:1:4: error: this quote is never closed"},
@@ -107,7 +100,27 @@ TEST_CASE("a syntax error is traced to its cause") {
       {"a: 1\nb:\u00A02\nc: 3\n", "f:2:3: error: a no-break space is text to YAML"},
       {"```yaml\na: 1\n```\n", "f:1:1: error: a Markdown fence is not YAML"},
       {"// note\n{\n\"a\": 1}\n", "f:1:1: error: '//' does not begin a comment"},
-      {",", "f:1:1: error: this does not continue"},
+      {",", "f:1:1: error: a value cannot begin with this character"},
+      {"a: 1\nb:2\nc: 3", "f:2:1: error: this does not continue"},
+      {"a: b\n  c: d", "f:2:4: error: a ':' cannot stand here"},
+      {"a: 1\n: 2", "f:2:1: error: this ':' follows no key"},
+      {"a: - b", "f:1:4: error: a list cannot begin here"},
+      {"a: @b", "f:1:4: error: a value cannot begin with this character"},
+      {"a: >= 1", "f:1:4: error: a block's text must begin on the line after"},
+      {"a: && b", "f:1:4: error: this is no name for an anchor"},
+      {"a: *.log", "f:1:4: error: alias '*.log' has no anchor"},
+      {"a: !{b}", "f:1:4: error: this is no valid tag"},
+      {"a: 1\n%b: 2", "f:2:1: error: this directive is not understood"},
+      {"%YAML 2.0\n---\na: 1", "f:1:1: error: this version of YAML is not known"},
+      {R"(é: "C:\Users")", "f:1:7: error: unknown escape sequence"},
+      {R"(a: "\ud83d")", "f:1:5: error: this escape sequence is no character"},
+      {"a: [1,\nb:\n  - c", "f:1:4: error: this '[' is not closed"},
+      {"a:\n[b,\n c]", "f:2:1: error: this does not continue"},
+      {"- {\"a: b}\n- \"c\"", "f:1:4: error: this quote is never closed"},
+      {"{a:[b], &c.d e: \"f", "f:1:17: error: this quote is never closed"},
+      {"{\n\t\"a\": 1,\n\t\"b\": @}", "f:3:7: error: a value cannot begin"},
+      {"-\ta: b", "f:1:2: error: a tab cannot indent YAML"},
+      {"a: |\n  b\n\tc", "f:3:1: error: a tab cannot indent YAML"},
       {"é: {{ b }}", "f:1:5: error: a key cannot be a map"},
       {"[a,, b]", "f:1:4: error: this ',' follows no value"},
       {"{a: 1, , b: 2}", "f:1:8: error: this ',' follows no value"},
@@ -133,6 +146,10 @@ TEST_CASE("past a limit of YAML, the refusal names it") {
   CHECK_THROWS_WITH(read(nested(1'000'000, "")), mentions("limit of 100 levels"));
   CHECK_THROWS_WITH(read(fmt::format("- &a {}\n- {}", nested(60, ""), nested(60, "*a"))),
                     mentions("limit of 100 levels"));
+
+  CHECK_THROWS_WITH(read(nested(1'000'000, "a:[]")), mentions("limit of 100 levels"));
+  CHECK_THROWS_WITH(read(replace_all(std::string(101, '%'), "%", "%TAG !a! b\n")),
+                    mentions("limit of 100 %TAG directives"));
 
   std::string doubling = "- &a0 x\n";
   for (int level = 1; level < 60; ++level)
@@ -188,8 +205,9 @@ TEST_CASE("a value reads the same however its file was saved") {
 }
 
 TEST_CASE("any text is read, or refused at a place in it") {
-  const Strings pieces{"a",   ": ", "\n", "  ", "- ", "\"", "'",  "[", "]", "{",  "}",   ",",
-                       "&a ", "*a", "<<", "? ", "|",  ">+", "\t", "#", "!", "\\", "---", "é"};
+  const Strings pieces{"a", ": ", "\n",  "  ", "- ", "\"", "'", "[",   "]",  "{",
+                       "}", ",",  "&a ", "*a", "<<", "? ", "|", ">+",  "\t", "#",
+                       "!", "\\", "---", "é",  ":",  "?",  "%", "&a.b"};
   testing::check_property([&] {
     std::string text;
     for (int count = below(16); count > 0; --count) text += pieces[below(pieces.size())];
