@@ -41,10 +41,11 @@ std::string built_in_type_for(std::string_view name) {
 }  // namespace
 
 const Strings& built_in_types() {
-  static const Strings names{
-      "string",  "textarea",  "integer",       "float",         "boolean",          "list",
-      "dict",    "regex",     "blueprint_id",  "deployment_id", "capability_value", "scaling_group",
-      "node_id", "node_type", "node_instance", "secret_key",    "operation_name"};
+  static const Strings names = [] {
+    Strings all{"string", "textarea", "integer", "float", "boolean", "list", "dict", "regex"};
+    all.insert(all.end(), manager_types().begin(), manager_types().end());
+    return all;
+  }();
   return names;
 }
 

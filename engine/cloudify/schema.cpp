@@ -48,6 +48,7 @@ class Conformer {
         gaps_ == Gaps::allowed || contains(misspelt, external_flag) ||
         (flag != nullptr && may_be_external(given, flag->declared, inherited));
     Map filled;
+    filled.reserve(schema.properties.size());
     for (const auto& [name, property] : schema.properties) {
       const Value* fallback = fallback_for(name, property->declared, inherited);
       const Value* value = given.contains(name) ? given.find(name) : fallback;

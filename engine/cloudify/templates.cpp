@@ -61,6 +61,7 @@ class TemplateReader {
         dependencies_{section.keys()} {}
 
   Templates read(const Types& node_types) {
+    read_.nodes.reserve(section_.size());
     for (const auto& [name, written] : section_) {
       for (const Item& part : written.all)
         part.expect_keys(

@@ -127,7 +127,7 @@ std::optional<Problem> check_declaration(const Constraint& constraint) {
   if (known == nullptr) {
     return Problem{{},
                    fmt::format("unknown constraint '{}'", constraint.name),
-                   did_you_mean(constraint.name, constraint_names())};
+                   did_you_mean(constraint.name, operators().keys())};
   }
   if (is_call(constraint.argument)) return std::nullopt;
   if (!known->argument.fits(constraint.argument)) {
@@ -200,11 +200,6 @@ Problems violations_of(const Value& value, const Tests& tests, bool hidden,
 }
 
 }  // namespace
-
-const Strings& constraint_names() {
-  static const Strings names = operators().keys();
-  return names;
-}
 
 Problems check_constraints(const Parameter& parameter) {
   Problems problems;

@@ -9,9 +9,6 @@
 
 namespace tutti {
 
-/// "equal", "in_range", "pattern"...
-[[nodiscard]] const Strings& constraint_names();
-
 /// What is wrong with the constraints that `parameter` declares: an unknown operator, a bad
 /// argument or, as a warning, one that does not suit the type. A path starts with a position in
 /// `parameter.constraints`.

@@ -29,6 +29,7 @@ class Expansion {
     for (const std::size_t unit : layout_.outermost_first) fill_places(unit);
     incumbents_.require_hints_used();
     std::vector<Instance> instances;
+    instances.reserve(instance_count());
     for (std::size_t unit = 0; unit < places_.size() && layout_.units[unit].node != nullptr;
          ++unit) {
       for (Instance& instance : instances_of(unit)) instances.push_back(std::move(instance));
@@ -43,6 +44,12 @@ class Expansion {
     std::string container;  ///< For what is directly inside: this, unless it is a group's.
     std::string host;       ///< The outermost, where hosts are nested.
   };
+
+  [[nodiscard]] std::size_t instance_count() const {
+    std::size_t count = 0;
+    for (const Unit& unit : layout_.units) count += unit.node != nullptr ? unit.total : 0;
+    return count;
+  }
 
   std::string new_id(std::string_view name) {
     for (;;) {
@@ -73,6 +80,7 @@ class Expansion {
       last_index = std::max(last_index, old->index);
 
     std::vector<Instance> instances;
+    instances.reserve(unit.total);
     for (const Place& place : places_[position]) {
       Instance instance{.id = place.id, .node = unit.node->name};
       if (const Instance* old = current_.find(place.id)) {

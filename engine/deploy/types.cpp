@@ -61,11 +61,15 @@ class Conformer {
 
 }  // namespace
 
-bool is_manager_type(std::string_view type) {
+const Strings& manager_types() {
   static const Strings types{"blueprint_id",  "deployment_id", "capability_value",
                              "scaling_group", "node_id",       "node_type",
                              "node_instance", "secret_key",    "operation_name"};
-  return contains(types, type);
+  return types;
+}
+
+bool is_manager_type(std::string_view type) {
+  return contains(manager_types(), type);
 }
 
 bool has_type(const Value& value, std::string_view type, const OrderedMap<Parameters>& data_types) {

@@ -8,7 +8,8 @@
 
 namespace tutti {
 
-/// Whether a value of this type names something that the manager holds, as `deployment_id` does.
+/// The types whose values name something that the manager holds, as `deployment_id` does.
+[[nodiscard]] const Strings& manager_types();
 [[nodiscard]] bool is_manager_type(std::string_view type);
 
 /// Nothing is converted, and `string` takes every value, as in Cloudify. Any map passes for a data

@@ -124,6 +124,7 @@ Value Evaluator::reduce(const Value& value, const Parties& parties) {
     return items;
   }
   Map entries;
+  entries.reserve(value.as_map().size());
   for (const auto& [key, item] : value.as_map()) {
     charge(key.size());
     entries.set(key, reduce(item, parties));

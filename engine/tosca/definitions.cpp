@@ -100,6 +100,17 @@ Item attribute_value(const Item& written, const Definition& definition, const Co
   return is_data ? written : written["value"];
 }
 
+Parameter to_parameter(const Definition& definition, const Plan& plan) {
+  const std::string_view base = Shape{definition.schema, plan}.base;
+  return {.type = is_among(base, {"string", "integer", "float", "boolean", "list"})
+                      ? std::string{base}
+                      : definition.schema.type,
+          .default_value = definition.has_value() ? std::optional{definition.value} : std::nullopt,
+          .required = definition.required,
+          .description = description_of(definition.written),
+          .schema = definition.schema};
+}
+
 }  // namespace
 
 bool is_definition(const Item& written, const Context& context) {
@@ -225,19 +236,9 @@ void check_across_properties(const Definitions& properties, const Context& conte
 
 Map values_of(const Definitions& definitions) {
   Map values;
+  values.reserve(definitions.size());
   for (const auto& [name, definition] : definitions) values.set(name, definition.value);
   return values;
-}
-
-Parameter to_parameter(const Definition& definition, const Plan& plan) {
-  const std::string_view base = Shape{definition.schema, plan}.base;
-  return {.type = is_among(base, {"string", "integer", "float", "boolean", "list"})
-                      ? std::string{base}
-                      : definition.schema.type,
-          .default_value = definition.has_value() ? std::optional{definition.value} : std::nullopt,
-          .required = definition.required,
-          .description = description_of(definition.written),
-          .schema = definition.schema};
 }
 
 Parameters to_parameters(const Definitions& definitions, const Plan& plan) {

@@ -38,7 +38,7 @@ void assign_features(Features& features, const Item& written, const Context& con
 void check_across_properties(const Definitions& properties, const Context& context);
 
 [[nodiscard]] Map values_of(const Definitions& definitions);
-[[nodiscard]] Parameter to_parameter(const Definition& definition, const Plan& plan);
+
 [[nodiscard]] Parameters to_parameters(const Definitions& definitions, const Plan& plan);
 
 /// Of those whose values hold calls, and so are judged later.

@@ -27,6 +27,7 @@ class Substituter {
       : services_{services}, plan_{context.plan} {}
 
   void run(Service& main) {
+    plan_.nodes.reserve(main.nodes.size());
     for (auto& [name, node] : main.nodes) {
       if (!services_.empty()) add_guest(guests_, node.node);
       plan_.nodes.set(name, std::move(node.node));

@@ -125,6 +125,7 @@ class NodeReader {
           static_cast<void>(directive.one_of({"internal", "external"}));
       }
     }
+    node_.capabilities.reserve(definitions.size());
     for (const auto& [name, definition] : definitions) {
       if (definition.type != nullptr)
         node_.capabilities.set(name, read_capability(name, definition));
@@ -210,6 +211,7 @@ void read_templates(Service& service, const Context& context) {
   }
 
   const OrderedMap<Item> nodes = templates_in(service.written["node_templates"]);
+  service.nodes.reserve(nodes.size());
   for (const auto& [name, item] : nodes) {
     check_keys(item,
                {"type", "directives", "properties", "attributes", "requirements", "capabilities",
