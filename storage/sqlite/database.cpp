@@ -86,8 +86,7 @@ class Database final : public sql::Database, private sql::Writer {
 std::unique_ptr<sql::Database> open_database(const Path& file) {
   // Counting memory takes one lock for each allocation of every connection.
   [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  // SQLite would let everyone read a file that it made.
-  if (!std::filesystem::exists(file)) write_private_file_durably(file, "");
+  if (!std::filesystem::exists(file)) create_database(file);
   return std::make_unique<Database>(file);
 }
 

@@ -45,6 +45,23 @@ void copy_database(Connection& connection, const Path& target,
   flush(folder);
 }
 
+void create_database(const Path& file) {
+  // It gets its name once it is whole, so it needs no journal and only one flush. The name is
+  // flushed with that of the log, by the first commit.
+  const Path draft = file.string() + ".new";
+  write_file(draft, "", 0600);
+  {
+    Connection connection{draft};
+    connection.run_script("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    migrate(connection, draft);
+    connection.run_script("PRAGMA journal_mode = WAL");
+    connection.fold_log_on_close();
+  }
+  flush(draft);
+  std::filesystem::remove(file.string() + "-wal");  // A deleted database's would be replayed.
+  if (::rename(draft.c_str(), file.c_str()) != 0) throw system_failure("write " + file.string());
+}
+
 void check_database(Connection& connection, const Path& file) {
   const bool empty = connection.integer("SELECT count(*) FROM sqlite_schema") == 0;
   if (!empty && connection.integer("PRAGMA application_id") != application_id) {

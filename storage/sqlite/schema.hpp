@@ -9,6 +9,9 @@
 
 namespace tutti::sqlite {
 
+/// Makes a database of the latest schema, for its owner alone. Nobody else may be making it.
+void create_database(const Path& file);
+
 /// Throws Error, having only read, if the database is another program's, newer or damaged.
 void check_database(Connection& connection, const Path& file);
 

@@ -116,6 +116,16 @@ TEST_CASE("a log cut anywhere leaves whole transactions, and the earliest ones")
   CHECK(most_seen == 3);
 }
 
+TEST_CASE("a new store takes nothing from a deleted one's log, or from one that was half made") {
+  const TemporaryFolder live;
+  Store store = Store::open(live.path());
+  deploy(store, "shop", topology_of({"db"}));
+  const TemporaryFolder emptied;
+  fs::copy(live.path() / "tutti.db-wal", emptied.path());
+  write_file(emptied.path() / "tutti.db.new", "half");
+  CHECK(Store::open(emptied.path()).deployments.list(tenant, {}).total == 0);
+}
+
 TEST_CASE("a second scheduler is told who holds the folder") {
   const TemporaryFolder folder;
   CHECK_FALSE(SchedulerRole::ring(folder.path()));
