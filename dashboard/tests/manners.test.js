@@ -207,3 +207,14 @@ browserTest("the graph is used by keyboard alone", async ({ daemon, page, open, 
   await button("Close the node").press("Escape");
   await page.getByRole("complementary").waitFor({ state: "detached" });
 });
+
+browserTest(
+  "a page past a list's end does not call the list empty",
+  async ({ daemon, open, button, see }) => {
+    await daemon.call("PUT", "/secrets/only", { value: "one" });
+    await open("secrets?page=2");
+    await see("The list ends before this page");
+    await button("Previous").click();
+    await see("only");
+  },
+);

@@ -1,3 +1,4 @@
+import type { SubmitEventHandler } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { ApiError, type Call } from "./client";
@@ -55,11 +56,13 @@ export interface Action {
   busy: boolean;
   error?: ApiError;
   run: (work: () => Promise<unknown>) => void;
+  /** For a form's `onSubmit`. */
+  submit: (work: (form: FormData) => Promise<unknown>) => SubmitEventHandler<HTMLFormElement>;
 }
 
 /** Something that the user does, with its progress and its failure. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ busy: false });
+  const [state, setState] = useState<Pick<Action, "busy" | "error">>({ busy: false });
   const attempt = async (work: () => Promise<unknown>) => {
     setState({ busy: true });
     try {
@@ -69,5 +72,11 @@ export function useAction(): Action {
       setState({ busy: false, error: ApiError.from(thrown) });
     }
   };
-  return { ...state, run: (work) => void (state.busy || attempt(work)) };
+  const run: Action["run"] = (work) => void (state.busy || attempt(work));
+  const submit: Action["submit"] = (work) => (event) => {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    run(() => work(form));
+  };
+  return { ...state, run, submit };
 }

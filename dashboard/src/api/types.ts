@@ -115,7 +115,10 @@ export interface NodeOutline {
 
 export interface NodeDetails extends NodeOutline {
   properties: JsonObject;
-  operations: Record<string, { operation: string; inputs: JsonObject }>;
+  operations: Record<
+    string,
+    { operation: string; inputs: JsonObject; artifacts?: { file: string }[] }
+  >;
 }
 
 export interface InstanceState {

@@ -7,8 +7,8 @@ import type { Blueprint, Page } from "../api/types";
 import { useWorkspace } from "../api/workspace";
 import { useTitle } from "../shell/route";
 import { Dialog } from "../ui/Dialog";
-import { Pager, Search, useListQuery } from "../ui/lists";
-import { Awaiting, Empty } from "../ui/notices";
+import { PagedTable, Search, useListQuery } from "../ui/lists";
+import { Empty } from "../ui/notices";
 import { Badge } from "../ui/status";
 import { Ago } from "../ui/time";
 
@@ -42,51 +42,46 @@ export function Blueprints() {
       <div class="row">
         <Search label="Search blueprints" />
       </div>
-      {!list.data ? (
-        <Awaiting loaded={list} />
-      ) : list.data.items.length === 0 ? (
-        <Empty title={query._search ? "No blueprint matches" : "No blueprints yet"}>
-          A blueprint is a Cloudify or TOSCA file, with the scripts that it runs.
-        </Empty>
-      ) : (
-        <table class="card">
-          <thead>
-            <tr>
-              <th>Blueprint</th>
-              <th class="wide-only">Uploaded</th>
-              <td />
-            </tr>
-          </thead>
-          <tbody>
-            {list.data.items.map(({ id, description, state, created_at, created_by }) => (
-              <tr key={id}>
-                <th scope="row">
-                  {id}
-                  <small class="muted">{description}</small>
-                </th>
-                <td class="wide-only muted">
-                  <Ago time={created_at} /> by {created_by}
-                </td>
-                <td>
-                  <div class="row end">
-                    {state !== "uploaded" ? (
-                      <Badge tone="warn" text={state} />
-                    ) : (
-                      workspace.mayChange("deployments") && (
-                        <a class="button" href={workspace.link(path`blueprints/${id}`)}>
-                          Deploy
-                        </a>
-                      )
-                    )}
-                    {mayChange && <button onClick={() => setDeleting(id)}>Delete</button>}
-                  </div>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
-      {list.data && <Pager page={list.data} />}
+      <PagedTable
+        list={list}
+        whenEmpty={
+          <Empty title={query._search ? "No blueprint matches" : "No blueprints yet"}>
+            A blueprint is a Cloudify or TOSCA file, with the scripts that it runs.
+          </Empty>
+        }
+        columns={
+          <>
+            <th>Blueprint</th>
+            <th class="wide-only">Uploaded</th>
+            <td />
+          </>
+        }
+        row={({ id, description, state, created_at, created_by }) => (
+          <tr key={id}>
+            <th scope="row">
+              {id}
+              <small class="muted">{description}</small>
+            </th>
+            <td class="wide-only muted">
+              <Ago time={created_at} /> by {created_by}
+            </td>
+            <td>
+              <div class="row end">
+                {state !== "uploaded" ? (
+                  <Badge tone="warn" text={state} />
+                ) : (
+                  workspace.mayChange("deployments") && (
+                    <a class="button" href={workspace.link(path`blueprints/${id}`)}>
+                      Deploy
+                    </a>
+                  )
+                )}
+                {mayChange && <button onClick={() => setDeleting(id)}>Delete</button>}
+              </div>
+            </td>
+          </tr>
+        )}
+      />
       {deleting && (
         <Dialog
           title={`Delete ${deleting}?`}

@@ -60,14 +60,7 @@ export function Deploy({ blueprintId }: { blueprintId: string }) {
   };
 
   return (
-    <form
-      class="narrow stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = new FormData(event.currentTarget);
-        action.run(() => deploy(form));
-      }}
-    >
+    <form class="narrow stack" onSubmit={action.submit(deploy)}>
       <div>
         <h1>Deploy {blueprintId}</h1>
         <p class="muted">{blueprint.data.description}</p>

@@ -69,14 +69,7 @@ export function Upload() {
   return (
     <div class="narrow stack">
       <h1>Upload a blueprint</h1>
-      <form
-        class="card stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          action.run(() => upload(form));
-        }}
-      >
+      <form class="card stack" onSubmit={action.submit(upload)}>
         <div
           class="drop-zone"
           onDragOver={(event) => event.preventDefault()}

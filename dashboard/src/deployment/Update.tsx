@@ -122,11 +122,7 @@ export function Update({ deployment }: { deployment: Deployment }) {
           edits.current += 1;
           setPreviewed(undefined);
         }}
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          action.run(() => preview(form));
-        }}
+        onSubmit={action.submit(preview)}
       >
         <Field label="Blueprint">
           <select

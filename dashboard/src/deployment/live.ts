@@ -14,6 +14,7 @@ import type {
   Operation,
   Page,
 } from "../api/types";
+import { groupBy } from "../maps";
 import type { Conditions } from "../topology/condition";
 
 export interface LiveDeployment {
@@ -42,14 +43,8 @@ function byNode(listed: InstanceState[], heard: Heard): Conditions["byNode"] {
     ...listed.map((instance) => [instance.id, instance] as const),
     ...heard.instances,
   ]);
-  const groups: Conditions["byNode"] = new Map();
-  for (const instance of current.values()) {
-    if (instance.deleted) continue;
-    const group = groups.get(instance.node_id);
-    if (group) group.push(instance);
-    else groups.set(instance.node_id, [instance]);
-  }
-  return groups;
+  const present = [...current.values()].filter(({ deleted }) => !deleted);
+  return groupBy(present, ({ node_id }) => node_id);
 }
 
 export function useLiveDeployment(id: string, watchedNode?: string): LiveDeployment {

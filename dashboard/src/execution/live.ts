@@ -4,6 +4,7 @@ import { type Loaded, useLoad } from "../api/calls";
 import { path } from "../api/client";
 import { useRevision, useStream } from "../api/stream";
 import type { Execution, ExecutionRecord, LogEntry, Operation, Page } from "../api/types";
+import { obtain } from "../maps";
 import { keyOf } from "./spans";
 
 export interface LiveExecution {
@@ -23,10 +24,7 @@ class Journal {
   add(entry: LogEntry): void {
     if (entry.sequence <= (this.entries.at(-1)?.sequence ?? 0)) return;
     this.entries.push(entry);
-    const key = keyOf(entry, entry.operation);
-    const known = this.byKey.get(key);
-    if (known) known.push(entry);
-    else this.byKey.set(key, [entry]);
+    obtain(this.byKey, keyOf(entry, entry.operation), () => []).push(entry);
   }
 }
 

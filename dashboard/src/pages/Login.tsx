@@ -7,19 +7,14 @@ import { Problem } from "../ui/notices";
 
 export function Login({ onLoggedIn }: { onLoggedIn: (session: Session) => void }) {
   const action = useAction();
+  const logIn = (form: FormData) =>
+    request<Session>({ method: "POST", path: "session", body: Object.fromEntries(form) }).then(
+      onLoggedIn,
+    );
   useTitle("Log in");
   return (
     <main class="login">
-      <form
-        class="card stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const body = Object.fromEntries(new FormData(event.currentTarget));
-          action.run(() =>
-            request<Session>({ method: "POST", path: "session", body }).then(onLoggedIn),
-          );
-        }}
-      >
+      <form class="card stack" onSubmit={action.submit(logIn)}>
         <h1 class="brand">
           <img src="icon.svg" alt="" /> Tutti
         </h1>

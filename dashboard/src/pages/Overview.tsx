@@ -7,8 +7,8 @@ import { useRevision, useStream } from "../api/stream";
 import type { Deployment, DeploymentStatus, Execution, Page } from "../api/types";
 import { useWorkspace } from "../api/workspace";
 import { useTitle } from "../shell/route";
-import { Pager, Search, useListQuery } from "../ui/lists";
-import { Awaiting, Empty } from "../ui/notices";
+import { PagedTable, Search, useListQuery } from "../ui/lists";
+import { Empty } from "../ui/notices";
 import { Badge, Progress } from "../ui/status";
 import { Ago } from "../ui/time";
 import { chooseLabels, LabelFilter, labelRules, useChosenLabels } from "./LabelFilter";
@@ -108,7 +108,7 @@ export function Overview() {
     ids.length > 0 ? { path: "executions", query: { id: ids } } : null,
     revision,
   );
-  const filtered = query._search !== "" || labels.length > 0 || query._offset > 0;
+  const filtered = query._search !== "" || labels.length > 0;
   useTitle("Deployments");
 
   return (
@@ -127,49 +127,44 @@ export function Overview() {
         <Search label="Search deployments" />
         <LabelFilter revision={revision} />
       </div>
-      {!list.data ? (
-        <Awaiting loaded={list} />
-      ) : list.data.items.length === 0 ? (
-        filtered ? (
-          <Empty title="No deployment matches">Try another search, or fewer labels.</Empty>
-        ) : (
-          <Empty title="No deployments yet">
-            A deployment is made from a blueprint.{" "}
-            {workspace.mayChange("blueprints") && (
-              <a href={workspace.link("upload")}>Upload a blueprint</a>
-            )}
-          </Empty>
-        )
-      ) : (
-        <table class="card">
-          <thead>
-            <tr>
-              <th>Deployment</th>
-              <th>Status</th>
-              <th class="wide-only">Last execution</th>
-              <th>Progress</th>
-              <th class="wide-only">Labels</th>
-            </tr>
-          </thead>
-          <tbody>
-            {list.data.items.map((deployment) => {
-              const live = heard.get(deployment.id);
-              return (
-                <Row
-                  key={deployment.id}
-                  deployment={deployment}
-                  installation={(live ?? deployment).installation_status}
-                  execution={
-                    live?.execution ??
-                    executions.data?.items.find(({ id }) => id === deployment.latest_execution)
-                  }
-                />
-              );
-            })}
-          </tbody>
-        </table>
-      )}
-      {list.data && <Pager page={list.data} />}
+      <PagedTable
+        list={list}
+        whenEmpty={
+          filtered ? (
+            <Empty title="No deployment matches">Try another search, or fewer labels.</Empty>
+          ) : (
+            <Empty title="No deployments yet">
+              A deployment is made from a blueprint.{" "}
+              {workspace.mayChange("blueprints") && (
+                <a href={workspace.link("upload")}>Upload a blueprint</a>
+              )}
+            </Empty>
+          )
+        }
+        columns={
+          <>
+            <th>Deployment</th>
+            <th>Status</th>
+            <th class="wide-only">Last execution</th>
+            <th>Progress</th>
+            <th class="wide-only">Labels</th>
+          </>
+        }
+        row={(deployment) => {
+          const live = heard.get(deployment.id);
+          return (
+            <Row
+              key={deployment.id}
+              deployment={deployment}
+              installation={(live ?? deployment).installation_status}
+              execution={
+                live?.execution ??
+                executions.data?.items.find(({ id }) => id === deployment.latest_execution)
+              }
+            />
+          );
+        }}
+      />
     </>
   );
 }

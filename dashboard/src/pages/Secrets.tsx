@@ -9,8 +9,8 @@ import { Checkbox, Field } from "../forms/Fields";
 import { formText } from "../forms/parameters";
 import { useTitle } from "../shell/route";
 import { Dialog } from "../ui/Dialog";
-import { Pager, Search, useListQuery } from "../ui/lists";
-import { Awaiting, Empty, Problem } from "../ui/notices";
+import { PagedTable, Search, useListQuery } from "../ui/lists";
+import { Empty, Problem } from "../ui/notices";
 import { asText } from "../ui/text";
 import { Ago } from "../ui/time";
 
@@ -103,49 +103,44 @@ export function Secrets() {
       <div class="row">
         <Search label="Search secrets" />
       </div>
-      {!list.data ? (
-        <Awaiting loaded={list} />
-      ) : list.data.items.length === 0 ? (
-        <Empty title={query._search ? "No secret matches" : "No secrets yet"}>
-          A blueprint reads one with <code>{"{ get_secret: KEY }"}</code>. It is stored encrypted,
-          and masked in logs.
-        </Empty>
-      ) : (
-        <table class="card">
-          <thead>
-            <tr>
-              <th>Key</th>
-              <th>Value</th>
-              <th class="wide-only">Changed</th>
-              {mayChange && <td />}
-            </tr>
-          </thead>
-          <tbody>
-            {list.data.items.map((secret) => (
-              <tr key={`${secret.key} ${secret.updated_at}`}>
-                <th scope="row">
-                  {secret.key} {secret.is_hidden_value && <span class="chip">hidden</span>}
-                </th>
-                <td>
-                  <Revealer secret={secret} />
-                </td>
-                <td class="wide-only muted">
-                  <Ago time={secret.updated_at} />
-                </td>
-                {mayChange && (
-                  <td>
-                    <div class="row end">
-                      <button onClick={() => setEditing({ secret })}>Change</button>
-                      <button onClick={() => setDeleting(secret.key)}>Delete</button>
-                    </div>
-                  </td>
-                )}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
-      {list.data && <Pager page={list.data} />}
+      <PagedTable
+        list={list}
+        whenEmpty={
+          <Empty title={query._search ? "No secret matches" : "No secrets yet"}>
+            A blueprint reads one with <code>{"{ get_secret: KEY }"}</code>. It is stored encrypted,
+            and masked in logs.
+          </Empty>
+        }
+        columns={
+          <>
+            <th>Key</th>
+            <th>Value</th>
+            <th class="wide-only">Changed</th>
+            {mayChange && <td />}
+          </>
+        }
+        row={(secret) => (
+          <tr key={`${secret.key} ${secret.updated_at}`}>
+            <th scope="row">
+              {secret.key} {secret.is_hidden_value && <span class="chip">hidden</span>}
+            </th>
+            <td>
+              <Revealer secret={secret} />
+            </td>
+            <td class="wide-only muted">
+              <Ago time={secret.updated_at} />
+            </td>
+            {mayChange && (
+              <td>
+                <div class="row end">
+                  <button onClick={() => setEditing({ secret })}>Change</button>
+                  <button onClick={() => setDeleting(secret.key)}>Delete</button>
+                </div>
+              </td>
+            )}
+          </tr>
+        )}
+      />
       {editing && <Editor secret={editing.secret} onClose={closed} />}
       {deleting && (
         <Dialog

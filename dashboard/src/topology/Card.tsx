@@ -42,7 +42,8 @@ export function Card(props: {
     props.conditions,
   );
   const foldable = item.children.length > 0;
-  const count = total > 1 ? `${started}/${total}` : "";
+  // "0/3 not created" would say the opposite.
+  const count = total <= 1 ? "" : tone === "idle" ? String(total) : `${started}/${total}`;
   const labelRoom = width - 46 - (foldable ? 26 : 0);
   const detailRoom = (width - 48) / CHARACTER_WIDTH.detail - count.length - text.length - 3;
   const detail =

@@ -1,5 +1,5 @@
 import { useLoad } from "../api/calls";
-import type { Instance, LogEntry, NodeDetails, Page } from "../api/types";
+import type { Instance, JsonObject, LogEntry, NodeDetails, Page } from "../api/types";
 import { changeQuery } from "../shell/route";
 import { IconButton } from "../ui/Icon";
 import { Log } from "../ui/Log";
@@ -12,17 +12,24 @@ import { type Conditions, instanceVerdict } from "./condition";
 const MOST_INSTANCES = 50;
 const MOST_LINES = 200;
 
-/** By short name, with the script where there is one: that says more than the script runner's name. */
+/** By short name, with the script or playbook where there is one: that says more than its runner. */
 function operationsOf({ operations }: NodeDetails): Record<string, string> {
   const named = Object.entries(operations).filter(([name]) => name.includes("."));
   const isAmbiguous = (name: string) =>
     named.filter(([other]) => lastPart(other) === lastPart(name)).length > 1;
   return Object.fromEntries(
-    named.map(([name, { operation, inputs }]) => [
+    named.map(([name, { operation, inputs, artifacts }]) => [
       isAmbiguous(name) ? name : lastPart(name),
-      asText(inputs.script_path ?? operation),
+      asText(artifacts?.[0]?.file ?? inputs.script_path ?? operation),
     ]),
   );
+}
+
+/** The plan holds a TOSCA call as `tosca.concat`, where a template has `$concat`. */
+function asWritten(values: JsonObject): JsonObject {
+  return JSON.parse(
+    JSON.stringify(values).replace(/\{"tosca\.(\w+)":\[/g, '{"$$$1":['),
+  ) as JsonObject;
 }
 
 export function NodePanel(props: {
@@ -97,7 +104,7 @@ export function NodePanel(props: {
           </section>
           <section>
             <h3>Properties</h3>
-            <Values values={node.properties} whenEmpty="None." />
+            <Values values={asWritten(node.properties)} whenEmpty="None." />
           </section>
           <section>
             <h3>Operations</h3>

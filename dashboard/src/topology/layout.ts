@@ -1,5 +1,6 @@
 import dagre from "@dagrejs/dagre";
 
+import { obtain } from "../maps";
 import { type Item, lineage, type Tree } from "./tree";
 
 export interface Point {
@@ -77,12 +78,6 @@ function connectionsByContainer(
     })).types.add(link.type);
   }
   return all;
-}
-
-function obtain<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  const value = map.get(key) ?? make();
-  map.set(key, value);
-  return value;
 }
 
 function inRows(sizes: Map<Item, Size>, aspect: number): Level {

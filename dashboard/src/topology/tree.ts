@@ -1,4 +1,5 @@
 import type { NodeOutline, Relationship } from "../api/types";
+import { groupBy } from "../maps";
 import { countOf, lastPart } from "../ui/text";
 
 /** A box of the picture: a node with those that it contains, or a bundle of many siblings. */
@@ -50,13 +51,7 @@ function depthsOf(nodes: NodeOutline[]): Map<string, number> {
 }
 
 function runsOf(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const runs = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const run = runs.get(keyOf(item));
-    if (run) run.push(item);
-    else runs.set(keyOf(item), [item]);
-  }
-  return [...runs.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 /** Splits by the first thing that tells the items apart: their step, their type, their order. */

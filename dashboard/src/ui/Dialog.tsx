@@ -20,14 +20,7 @@ export function Dialog(props: {
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={props.onClose}>
-      <form
-        class="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          action.run(() => props.onSubmit(form).then(close));
-        }}
-      >
+      <form class="stack" onSubmit={action.submit((form) => props.onSubmit(form).then(close))}>
         <h2 id={titleId}>{props.title}</h2>
         {props.children}
         <Problem error={action.error} />

@@ -1,5 +1,9 @@
+import type { ComponentChildren } from "preact";
+
+import type { Loaded } from "../api/calls";
 import type { Page } from "../api/types";
 import { changeQuery, useRoute } from "../shell/route";
+import { Awaiting, Empty } from "./notices";
 
 // A list's search and page are in the address, so a link or the back button brings them back.
 
@@ -25,7 +29,7 @@ export function Search({ label }: { label: string }) {
   );
 }
 
-export function Pager({ page }: { page: Page<unknown> }) {
+function Pager({ page }: { page: Page<unknown> }) {
   const { _offset } = useListQuery();
   const { total } = page.metadata.pagination;
   if (total <= PAGE_SIZE && _offset === 0) return null;
@@ -46,5 +50,33 @@ export function Pager({ page }: { page: Page<unknown> }) {
         Next
       </button>
     </nav>
+  );
+}
+
+/** One page of a list. `columns` are the cells of the heading, and `row` gives a whole `<tr>`. */
+export function PagedTable<T>(props: {
+  list: Loaded<Page<T>>;
+  columns: ComponentChildren;
+  row: (item: T) => ComponentChildren;
+  whenEmpty: ComponentChildren;
+}) {
+  const page = props.list.data;
+  if (!page) return <Awaiting loaded={props.list} />;
+  return (
+    <>
+      {page.items.length > 0 ? (
+        <table class="card">
+          <thead>
+            <tr>{props.columns}</tr>
+          </thead>
+          <tbody>{page.items.map(props.row)}</tbody>
+        </table>
+      ) : page.metadata.pagination.total > 0 ? (
+        <Empty title="The list ends before this page" />
+      ) : (
+        props.whenEmpty
+      )}
+      <Pager page={page} />
+    </>
   );
 }

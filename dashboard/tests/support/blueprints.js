@@ -1,3 +1,7 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
 const HEADER =
   "tosca_definitions_version: cloudify_dsl_1_5\nimports: [cloudify/types/types.yaml]\n";
 
@@ -7,6 +11,15 @@ export function blueprint(sections, scripts = {}) {
     ([name, value]) => `${name}: ${JSON.stringify(value)}\n`,
   );
   return { "blueprint.yaml": HEADER + lines.join(""), ...scripts };
+}
+
+/** The files of one of the examples. */
+export function example(name) {
+  const folder = fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
+  const files = readdirSync(folder, { recursive: true }).filter((file) =>
+    statSync(join(folder, file)).isFile(),
+  );
+  return Object.fromEntries(files.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
 }
 
 export function scripted(script, inputs = {}) {
