@@ -18,9 +18,22 @@
 namespace tutti::cli {
 namespace {
 
+FilePolicy file_policy(const Arguments& arguments, const ManagerSettings& settings) {
+  const Path& data = settings.data_folder;
+  // Where scripts run as the daemon's user, they can read whatever it can.
+  if (arguments.runner_sockets.empty()) return {.work_root = data / "work"};
+  return {.work_root = data / "work",
+          // systemd names the configuration folder.
+          .closed = {data, environment("CONFIGURATION_DIRECTORY"), environment("TUTTI_CONFIG"),
+                     arguments.config, arguments.tls_key, "/proc"},
+          // The data folder is also the service's home.
+          .open = {data / ".ssh", data / ".globus"}};
+}
+
 cloud::Settings cloud_settings(const Arguments& arguments, const ManagerSettings& settings) {
   const bool daemon = settings.role == ManagerSettings::Role::daemon;
   return {.lent_to = daemon ? arguments.lend_credentials_to : Strings{"*"},
+          .file_policy = file_policy(arguments, settings),
           .offline = settings.imports.offline,
           .fetch_policy = fetch_options(settings.imports).policy,
           .read_yaml = read_yaml_value};
@@ -35,7 +48,7 @@ Registry load_registry(const Arguments& arguments, const ManagerSettings& settin
                          .fetch_policy = fetch_options(settings.imports).policy};
   // A frozen manager's scripts must be gone before another manager repeats them.
   if (!settings.database.empty()) scripts.lease = settings.lease * 3 / 5;
-  SshPlugins ssh = ssh_plugins(scripts);
+  SshPlugins ssh = ssh_plugins(scripts, file_policy(arguments, settings));
   scripts.run_on_host = std::move(ssh.run_on_host);
   registry.add(script_plugin(scripts));
   registry.add(artifact_plugin(scripts, ssh));

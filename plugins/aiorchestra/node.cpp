@@ -20,7 +20,7 @@ InstanceContext* nearest_authorization(InstanceContext& start) {
   std::set<std::string> seen;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     InstanceContext* instance = queue[next];
-    if (contains(instance->node().type_hierarchy, authorization_type)) return instance;
+    if (cloud::has_type(instance->node().type_hierarchy, authorization_type)) return instance;
     for (const InstanceContext::Related& related : instance->relationships()) {
       if (seen.insert(related.target->id()).second) queue.push_back(related.target);
     }
@@ -95,9 +95,7 @@ std::string Node::linked(std::string_view attribute, std::string_view what) cons
 }
 
 Instance Node::target() const {
-  InstanceContext* other = attempt.context.target();
-  if (other == nullptr) cloud::refuse("this implementation is for a relationship, not a node");
-  return Instance{*other};
+  return Instance{attempt.target()};
 }
 
 List Node::share_of(const std::string& list) const {

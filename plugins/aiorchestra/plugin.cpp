@@ -12,10 +12,7 @@ namespace tutti {
 void aiorchestra::Operations::add(std::string_view module, std::initializer_list<Entry> entries) {
   for (const Entry& entry : entries) {
     executors.set(fmt::format("openstack_plugin.tasks.{}:{}", module, entry.function),
-                  cloud::action(settings, [run = entry.run](cloud::Attempt& attempt) {
-                    Node node{attempt};
-                    run(node);
-                  }));
+                  cloud::action_on(settings, entry.run));
   }
 }
 

@@ -14,11 +14,9 @@ namespace tutti::aiorchestra {
 namespace {
 
 constexpr const char* injection_type = "tosca.artifacts.openstack.compute.injection_file";
-/// Far above what Nova takes, so that its own limits speak first.
-constexpr std::size_t max_file_size = std::size_t{1} << 20;
 
 std::string encoded_file(const Node& node, const std::string& path) {
-  return to_base64(read_file(node.attempt.host.readable(path), max_file_size));
+  return to_base64(node.attempt.host.read(path));
 }
 
 /// Templates give ids, and a flavor's may look like another's name.
@@ -52,7 +50,7 @@ Map fields_from_artifacts(Node& node) {
       image = given.text("id", given.text("image"));
     } else if (artifact.name == "userdata" && given.has("script")) {
       fields.set("user_data", encoded_file(node, given.text("script")));
-    } else if (contains(artifact.type_hierarchy, injection_type)) {
+    } else if (cloud::has_type(artifact.type_hierarchy, injection_type)) {
       injections = overlaid(injections, injection_from(given));
     }
   }

@@ -61,7 +61,7 @@ void require_key_texts(const ssh::Target& host) {
 /// For a runner under another user, which gets the keys as files.
 void add_login_files(Script& script, ssh::Target host, const Tools& tools,
                      OperationContext& context) {
-  ssh::load_credentials(host, context);
+  ssh::load_credentials(host, tools.remote->file_policy(), context);
   OrderedMap<std::string> copies;
   script.files.push_back(
       ssh_program({host, tools.known_hosts, &copies}, "cd \"${0%/*}/login\" && chmod 700 ./*"));
@@ -168,7 +168,7 @@ Outcome run_playbook(const Tools& tools, OperationContext& context) {
   if (host && tools.runner.is_another_user()) {
     add_login_files(script, host->target, tools, context);
   } else if (host) {
-    ssh::load_credentials(host->target, context);
+    ssh::load_credentials(host->target, tools.remote->file_policy(), context);
     script.files.push_back(
         ssh_program(login.emplace(host->target, tools.known_hosts),
                     "cd " + ssh::shell_word(tools.known_hosts.folder().native())));

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <string>
 #include <vector>
+
+#include "plugins/common/ip_network.hpp"
 
 namespace tutti {
 
@@ -18,14 +18,8 @@ class AddressPolicy {
   /// False also for text that is no IP address.
   [[nodiscard]] bool allows(const std::string& address) const;
 
-  /// An IPv4 network is held as its place in IPv6, under ::ffff:0:0/96.
-  struct Network {
-    std::array<std::uint8_t, 16> address{};
-    unsigned prefix_length = 128;
-  };
-
  private:
-  std::vector<Network> allowed_;
+  std::vector<IpNetwork> allowed_;
 };
 
 }  // namespace tutti

@@ -301,23 +301,4 @@ HttpReply HttpClient::send(const HttpCall& call) {
   return Transfer{session_->multi.get(), session_->options, call}.run();
 }
 
-std::string url_encode(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                       c == '-' || c == '.' || c == '_' || c == '~';
-    encoded += plain ? std::string{c} : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
-std::string printable_url(std::string_view url) {
-  std::string text{url.substr(0, url.find('?'))};
-  const std::size_t slashes = text.find("://");
-  const std::size_t host = slashes == std::string::npos ? 0 : slashes + 3;
-  const std::size_t at = text.rfind('@', text.find('/', host));
-  if (at != std::string::npos && at >= host) text.erase(host, at + 1 - host);
-  return text;
-}
-
 }  // namespace tutti

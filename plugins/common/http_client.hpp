@@ -11,6 +11,7 @@
 #include "core/files.hpp"
 #include "core/ordered_map.hpp"
 #include "core/time.hpp"
+#include "plugins/common/urls.hpp"
 
 namespace tutti {
 
@@ -81,11 +82,5 @@ class HttpClient {
   struct Session;
   std::unique_ptr<Session> session_;
 };
-
-/// `text` as one segment of a path, or as a name or value in a query.
-[[nodiscard]] std::string url_encode(std::string_view text);
-
-/// `url` without its user name, password and query, which may hold secrets.
-[[nodiscard]] std::string printable_url(std::string_view url);
 
 }  // namespace tutti

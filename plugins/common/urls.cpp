@@ -8,7 +8,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "plugins/common/http_client.hpp"
 #include "plugins/common/libcurl.hpp"
 
 namespace tutti {
@@ -37,6 +36,25 @@ class Url {
 };
 
 }  // namespace
+
+std::string url_encode(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+                       c == '-' || c == '.' || c == '_' || c == '~';
+    encoded += plain ? std::string{c} : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
+std::string printable_url(std::string_view url) {
+  std::string text{url.substr(0, url.find('?'))};
+  const std::size_t slashes = text.find("://");
+  const std::size_t host = slashes == std::string::npos ? 0 : slashes + 3;
+  const std::size_t at = text.rfind('@', text.find('/', host));
+  if (at != std::string::npos && at >= host) text.erase(host, at + 1 - host);
+  return text;
+}
 
 std::string resolve_url(const std::string& base, const std::string& reference) {
   Url url{base};

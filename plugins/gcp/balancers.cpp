@@ -64,7 +64,7 @@ void set_backend(Step& step, bool wanted) {
     step.compute().patch(path,
                          Map{{"backends", backends}, {"fingerprint", (*service)["fingerprint"]}});
   }
-  step.context.source()->change_runtime_property({"gcp_backends"}, backends);
+  step.attempt.source().change_runtime_property({"gcp_backends"}, backends);
 }
 
 Map backend_service_body(Step& step) {

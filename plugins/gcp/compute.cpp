@@ -147,8 +147,4 @@ void Compute::conclude(const std::string& path, const std::optional<Problem>& pr
   cloud::refuse("Google refused to " + account);
 }
 
-List items_of(const Value& list) {
-  return list.is_list() ? list.as_list() : List{};
-}
-
 }  // namespace tutti::gcp

@@ -3,9 +3,12 @@
 #include <optional>
 #include <string>
 
+#include "plugins/common/cloud/step.hpp"
 #include "plugins/gcp/session.hpp"
 
 namespace tutti::gcp {
+
+using cloud::items_of;
 
 /// Compute Engine's API, where a change is an operation that ends some time after the reply.
 ///
@@ -50,8 +53,5 @@ class Compute {
 
 /// Google's operations take from a second to many minutes.
 inline constexpr cloud::Pace operation_pace{std::chrono::seconds{5}, std::chrono::hours{2}};
-
-/// A list in one of Google's objects, which leave out those that are empty.
-[[nodiscard]] List items_of(const Value& list);
 
 }  // namespace tutti::gcp

@@ -14,8 +14,6 @@ namespace {
 
 using cloud::Options;
 
-constexpr std::size_t largest_key_file = std::size_t{1} << 20;
-
 Options given_config(OperationContext& context) {
   InstanceContext* owner = &context.instance();
   if (InstanceContext* source = context.source()) {
@@ -33,7 +31,7 @@ Value read_key(cloud::Attempt& attempt, const Options& given) {
                  "is required, as GOOGLE_APPLICATION_CREDENTIALS is not set" + attempt.host.hint());
   }
   if (!contains(text, "{") && !contains(text, "PRIVATE KEY")) {
-    text = read_file(attempt.host.readable(text), largest_key_file);
+    text = attempt.host.read(text);
   }
   try {
     return parse_json(text).as_map();

@@ -10,10 +10,10 @@ constexpr const char* attached_to = "gcp_attached_to";
 
 /// The ends of a relationship between a machine and a volume, which may point either way.
 struct Ends {
-  explicit Ends(OperationContext& context)
-      : starts_at_machine{is_a(*context.source(), "Instance") || is_a(*context.target(), "Volume")},
-        machine{starts_at_machine ? *context.source() : *context.target()},
-        volume{starts_at_machine ? *context.target() : *context.source()} {}
+  explicit Ends(const cloud::Attempt& attempt)
+      : starts_at_machine{is_a(attempt.source(), "Instance") || is_a(attempt.target(), "Volume")},
+        machine{starts_at_machine ? attempt.source() : attempt.target()},
+        volume{starts_at_machine ? attempt.target() : attempt.source()} {}
 
   /// The input `key`, whose default is the name of the volume's end when the link is turned round.
   [[nodiscard]] std::string name(const Options& inputs, std::string_view key,
@@ -92,7 +92,7 @@ void delete_disk(Step& step) {
 }
 
 void add_boot_disk(Step& step) {
-  const Ends ends{step.context};
+  const Ends ends{step.attempt};
   if (ends.starts_at_machine) {
     Map disk = disk_of(ends.volume).all();
     disk.set("boot", true);
@@ -106,7 +106,7 @@ void add_boot_disk(Step& step) {
 }
 
 void attach_disk(Step& step) {
-  const Ends ends{step.context};
+  const Ends ends{step.attempt};
   // Turned round, the input's default is the machine's own boot disk, if it has one.
   const bool is_given =
       step.inputs.has("disk") && step.inputs["disk"] != state_of(ends.machine)["gcp_disk"];
@@ -115,7 +115,7 @@ void attach_disk(Step& step) {
 }
 
 void detach_disk(Step& step) {
-  const Ends ends{step.context};
+  const Ends ends{step.attempt};
   detach(step, ends.machine_path(step), ends.name(step.inputs, "disk_name", ends.volume));
 }
 

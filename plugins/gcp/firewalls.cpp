@@ -96,7 +96,8 @@ bool has_source(const Firewall& firewall) {
 void merge(Step& step, Firewall& merged, const Firewall& rule) {
   if (has_source(merged) &&
       (merged.ranges != rule.ranges || merged.source_tags != rule.source_tags)) {
-    step.warn("the rules make one firewall, so each of their sources reaches all of their ports");
+    step.attempt.warn(
+        "the rules make one firewall, so each of their sources reaches all of their ports");
   }
   merged.allowed.push_back(rule.allowed.front());
   add_new(merged.ranges, rule.ranges);
@@ -121,7 +122,7 @@ std::vector<Firewall> read_rules(Step& step, const std::string& group) {
   }
   if (!merged.allowed.empty()) {
     if (merged.target_tags.empty()) {
-      step.warn("no rule has target_tags, so they hold for every instance in the network");
+      step.attempt.warn("no rule has target_tags, so they hold for every instance in the network");
     }
     firewalls.insert(firewalls.begin(), merged);
   }
@@ -182,13 +183,13 @@ void create_security_group(Step& step) {
 
 void add_instance_tags(Step& step) {
   if (!step.inputs.has("tag")) return;
-  InstanceContext& machine = *step.context.source();
+  InstanceContext& machine = step.attempt.source();
   const Value instance = step.compute().get(instance_path(step));
   Strings tags = Options{instance["tags"]}.texts("items");
   for (const std::string& tag : tags_in(step.inputs, "tag")) {
     Strings users = state_of(machine).block(given_tags).texts(tag);
     if (contains(tags, tag) && users.empty()) continue;  // It is the machine's own.
-    add_new(users, {step.context.target()->id()});
+    add_new(users, {step.attempt.target().id()});
     machine.change_runtime_property({given_tags, tag}, users);
     add_new(tags, {tag});
   }
@@ -196,9 +197,9 @@ void add_instance_tags(Step& step) {
 }
 
 void remove_instance_tags(Step& step) {
-  InstanceContext& machine = *step.context.source();
+  InstanceContext& machine = step.attempt.source();
   const Options given = state_of(machine).block(given_tags);
-  const std::string& group = step.context.target()->id();
+  const std::string& group = step.attempt.target().id();
   if (given.all().empty()) return;
   if (const std::optional<Value> instance = find_instance(step)) {
     Strings tags = Options{(*instance)["tags"]}.texts("items");

@@ -11,7 +11,7 @@ namespace {
 void set_membership(Step& step, bool wanted) {
   const std::string instance = instance_path(step);
   const std::string group =
-      step.zonal(step.zone_of(*step.context.target()),
+      step.zonal(step.zone_of(step.attempt.target()),
                  "instanceGroups/" + normal_name(step.inputs.required("instance_group_name")));
   if (!step.compute().find(group) && !wanted) return;
   const bool is_member =

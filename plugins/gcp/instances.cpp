@@ -121,7 +121,7 @@ void create_instance(Step& step) {
 }
 
 std::string instance_path(Step& step) {
-  return step.zonal(step.zone_of(*step.context.source()),
+  return step.zonal(step.zone_of(step.attempt.source()),
                     "instances/" + normal_name(step.inputs.required("instance_name")));
 }
 

@@ -16,7 +16,7 @@ constexpr const char* written_file = "gcp_private_key_path";
 void adopt_key_pair(Step& step) {
   InstanceContext& instance = step.context.instance();
   const auto read = [&](std::string_view input) {
-    return read_file(step.attempt.host.readable(step.inputs.required(input)));
+    return step.attempt.host.read(step.inputs.required(input));
   };
   instance.change_runtime_property({public_key}, trim(read("public_key_path")));
   if (!step.inputs.has("private_key_path")) return;
@@ -72,21 +72,21 @@ void delete_key_pair(Step& step) {
 }
 
 void add_ssh_key(Step& step) {
-  const Options pair = state_of(*step.context.target());
+  const Options pair = state_of(step.attempt.target());
   if (!pair.has("user")) {
     cloud::refuse(fmt::format("the key pair '{}' needs a 'user', whose account it opens",
-                              step.context.target()->node().name));
+                              step.attempt.target().node().name));
   }
   const std::string line = fmt::format("{0}:{1} {0}", pair.text("user"), pair.required(public_key));
-  Strings lines = split(state_of(*step.context.source()).text("sshKey"), "\n");
+  Strings lines = split(state_of(step.attempt.source()).text("sshKey"), "\n");
   std::erase(lines, "");
   if (!contains(lines, line)) lines.push_back(line);
-  step.context.source()->change_runtime_property({"sshKey"}, join(lines, "\n"));
+  step.attempt.source().change_runtime_property({"sshKey"}, join(lines, "\n"));
 }
 
 void share_ssh_keys(Step& step) {
-  if (const Options host = state_of(*step.context.target()); host.has("sshKey")) {
-    step.context.source()->change_runtime_property({"sshKey"}, host["sshKey"]);
+  if (const Options host = state_of(step.attempt.target()); host.has("sshKey")) {
+    step.attempt.source().change_runtime_property({"sshKey"}, host["sshKey"]);
   }
 }
 

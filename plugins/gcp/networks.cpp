@@ -16,7 +16,7 @@ Map network_body(Step& step, const Options& network) {
   Map body = network.all();
   body.set("autoCreateSubnetworks", network.flag("autoCreateSubnetworks", true));
   if (body.erase("IPv4Range")) {
-    step.warn("'network.IPv4Range' is ignored, as Google no longer makes legacy networks");
+    step.attempt.warn("'network.IPv4Range' is ignored, as Google no longer makes legacy networks");
   }
   return body;
 }
@@ -39,7 +39,7 @@ std::string regional_address(Step& step, InstanceContext& owner, const std::stri
           "the address '{}' is global, as a forwarding rule needs; an instance needs one in {}",
           name, region));
     }
-    step.warn(
+    step.attempt.warn(
         fmt::format("the address '{}' is reserved anew in {}, so its gcp_ip changes; give "
                     "its create the input 'region' to avoid that",
                     name, region));
@@ -51,9 +51,9 @@ std::string regional_address(Step& step, InstanceContext& owner, const std::stri
 
 /// Empty for an ephemeral address.
 std::string wanted_address(Step& step) {
-  InstanceContext& target = *step.context.target();
+  InstanceContext& target = step.attempt.target();
   if (is_a(target, "StaticIP")) {
-    return regional_address(step, target, region_of(step.zone_of(*step.context.source())));
+    return regional_address(step, target, region_of(step.zone_of(step.attempt.source())));
   }
   return is_external(target) ? Options{target.properties()}.required("ip_address") : "";
 }
@@ -86,8 +86,8 @@ void create_static_ip(Step& step) {
 }
 
 void add_external_ip(Step& step) {
-  InstanceContext& machine = *step.context.source();
-  InstanceContext& target = *step.context.target();
+  InstanceContext& machine = step.attempt.source();
+  InstanceContext& target = step.attempt.target();
   const std::string wanted = wanted_address(step);
   const std::string path = instance_path(step);
   Value instance = step.compute().get(path);
@@ -108,8 +108,8 @@ void add_external_ip(Step& step) {
 }
 
 void remove_external_ip(Step& step) {
-  InstanceContext& machine = *step.context.source();
-  InstanceContext& target = *step.context.target();
+  InstanceContext& machine = step.attempt.source();
+  InstanceContext& target = step.attempt.target();
   if (state_of(machine)[address_giver] == target.id()) {
     const Options config{access_config(find_instance(step).value_or(Value{}))};
     if (config.has("name")) {

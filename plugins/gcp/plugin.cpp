@@ -56,11 +56,7 @@ Plugin gcp_plugin(const cloud::Settings& settings) {
   };
   Plugin plugin{.name = "gcp", .type_library = embedded::gcp_types()};
   for (const auto& [name, task] : tasks) {
-    plugin.executors.set("gcp.compute." + name,
-                         cloud::action(settings, [run = task](cloud::Attempt& attempt) {
-                           Step step{attempt};
-                           run(step);
-                         }));
+    plugin.executors.set("gcp.compute." + name, cloud::action_on(settings, task));
   }
   return plugin;
 }

@@ -8,9 +8,6 @@
 
 namespace tutti::gcp {
 
-Step::Step(cloud::Attempt& current)
-    : attempt{current}, context{current.context}, inputs{context.inputs()} {}
-
 const Config& Step::config() {
   if (!config_) config_ = read_config(attempt);
   return *config_;
@@ -48,32 +45,20 @@ std::string Step::reference(std::string_view key, std::string_view collection) {
 std::string Step::content(const Options& input, std::string_view literal_type,
                           std::string_view key) const {
   const std::string type = input.text("type", literal_type);
-  if (type == "file") return read_file(attempt.host.readable(input.required(key)));
+  if (type == "file") return attempt.host.read(input.required(key));
   if (type != literal_type) {
     input.refuse("type", fmt::format("must be {} or file, not '{}'", literal_type, type));
   }
   return input.required(key);
 }
 
-void Step::warn(const std::string& message) {
-  attempt.once(message, [&] {
-    context.log(LogLevel::warning, message);
-    return Value{};
-  });
-}
-
 bool is_a(InstanceContext& instance, std::string_view type) {
-  const std::string name = fmt::format("cloudify.gcp.nodes.{}", type);
-  return std::ranges::any_of(instance.node().type_hierarchy,
-                             [&](const std::string& each) { return each.ends_with(name); });
+  return cloud::has_type(instance.node().type_hierarchy,
+                         fmt::format("cloudify.gcp.nodes.{}", type));
 }
 
 bool is_external(InstanceContext& instance) {
   return Options{instance.properties()}.flag("use_external_resource");
-}
-
-Options state_of(InstanceContext& instance) {
-  return Options{instance.runtime_properties()};
 }
 
 std::string region_of(const std::string& zone) {

@@ -4,21 +4,18 @@
 #include <string>
 #include <string_view>
 
-#include "plugins/common/cloud/options.hpp"
+#include "plugins/common/cloud/step.hpp"
 #include "plugins/gcp/compute.hpp"
 
 namespace tutti::gcp {
 
 using cloud::Options;
+using cloud::state_of;
 
 /// One attempt at an operation. Only one that calls Google needs a `gcp_config`.
-class Step {
+class Step : public cloud::Step {
  public:
-  explicit Step(cloud::Attempt& current);
-
-  cloud::Attempt& attempt;
-  OperationContext& context;
-  const Options inputs;
+  using cloud::Step::Step;
 
   [[nodiscard]] const Config& config();
   [[nodiscard]] Compute& compute();
@@ -38,18 +35,14 @@ class Step {
   [[nodiscard]] std::string content(const Options& input, std::string_view literal_type,
                                     std::string_view key) const;
 
-  /// Once an operation, however many attempts that takes.
-  void warn(const std::string& message);
-
  private:
   std::optional<Config> config_;
   std::optional<Compute> compute_;
 };
 
-/// Whether the instance's node is of "cloudify.gcp.nodes." + `type`, in any namespace.
+/// Whether the instance's node is of "cloudify.gcp.nodes." + `type`.
 [[nodiscard]] bool is_a(InstanceContext& instance, std::string_view type);
 [[nodiscard]] bool is_external(InstanceContext& instance);
-[[nodiscard]] Options state_of(InstanceContext& instance);
 [[nodiscard]] std::string region_of(const std::string& zone);
 
 }  // namespace tutti::gcp

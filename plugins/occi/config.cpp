@@ -12,7 +12,6 @@ namespace {
 using cloud::Options;
 
 constexpr const char* grid_authorities = "/etc/grid-security/certificates";
-constexpr std::size_t largest_credential = std::size_t{1} << 20;
 
 Options given_config(OperationContext& context) {
   const auto of = [](const Map& values) { return Options{values}.block("occi_config").all(); };
@@ -33,7 +32,7 @@ std::string client_certificate(cloud::Attempt& attempt, const Options& given) {
   if (contains(content, "-----BEGIN")) {
     attempt.context.hide(content);
   } else {
-    content = read_file(attempt.host.readable(content), largest_credential);
+    content = attempt.host.read(content);
   }
   if (const auto expiry = earliest_expiry(content); expiry && *expiry <= current_time()) {
     given.refuse("user_cred", fmt::format("expired at {}; {}", format_time(*expiry),
@@ -49,7 +48,7 @@ void trust_authorities(cloud::Attempt& attempt, const Options& given, HttpClient
   if (std::error_code absent; std::filesystem::is_directory(path, absent)) {
     tls.ca_folder = path;
   } else if (given.has("ca_path")) {
-    tls.ca_certificates = read_file(path);
+    tls.ca_certificates = attempt.host.read(given.text("ca_path"));
   }
 }
 
@@ -61,13 +60,6 @@ std::string explain(const HttpReply& reply) {
   return words;
 }
 
-/// Older OpenStacks behind ooi throttle with 413.
-cloud::Dialect::Verdict judge(const HttpReply& reply) {
-  return reply.status == 413 && cloud::retry_after(reply) > Duration{}
-             ? cloud::Dialect::Verdict::throttled
-             : cloud::usual_verdict(reply);
-}
-
 }  // namespace
 
 Config read_config(cloud::Attempt& attempt) {
@@ -76,7 +68,7 @@ Config read_config(cloud::Attempt& attempt) {
       .endpoint = given.required("endpoint"),
       .auth = ascii_lower(given.text("auth", "none")),
       .tenant = given.text("tenant", attempt.host.variable("ROCCI_CLIENT_KEYSTONE_TENANT")),
-      .dialect = {.explain = explain, .judge = judge}};
+      .dialect = {.explain = explain}};
   while (config.endpoint.ends_with('/')) config.endpoint.pop_back();
   const bool is_secure = config.endpoint.starts_with("https://");
   if (!is_secure && !config.endpoint.starts_with("http://")) {

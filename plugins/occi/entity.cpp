@@ -63,14 +63,13 @@ std::string Entity::location_in(Exchange answer) {
 }
 
 void request_deletion(Step& step, const std::string& url) {
-  step.attempt.once(deletion_note(url), [&] {
+  step.attempt.do_once(deletion_note(url), [&] {
     Exchange answer = step.client().remove(url);
     // OpenStack says 400 of a volume that is in use.
     if (answer.status == 409 || answer.status == 400) {
       step.attempt.wait_for("a chance to delete: " + answer.summary, step.pace());
     }
     if (!answer.is_gone()) (void)std::move(answer).accepted();
-    return Value{};
   });
 }
 

@@ -8,14 +8,13 @@
 #include "core/json.hpp"
 #include "core/python_text.hpp"
 #include "core/text.hpp"
+#include "plugins/common/cloud/step.hpp"
 #include "plugins/common/urls.hpp"
 
 namespace tutti::occi {
 namespace {
 
-List items_of(const Value& list) {
-  return list.is_list() ? list.as_list() : List{};
-}
+using cloud::items_of;
 
 Map nested(std::initializer_list<const char*> keys, Value value) {
   for (auto key = std::rbegin(keys); key != std::rend(keys); ++key) value = Map{{*key, value}};

@@ -41,11 +41,7 @@ Plugin occi_plugin(const cloud::Settings& settings) {
   };
   Plugin plugin{.name = "occi", .type_library = embedded::occi_types()};
   for (const auto& [name, task] : tasks) {
-    plugin.executors.set("cloudify_occi_plugin.tasks." + name,
-                         cloud::action(settings, [run = task](cloud::Attempt& attempt) {
-                           Step step{attempt};
-                           run(step);
-                         }));
+    plugin.executors.set("cloudify_occi_plugin.tasks." + name, cloud::action_on(settings, task));
   }
   return plugin;
 }

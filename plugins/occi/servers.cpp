@@ -121,8 +121,7 @@ void warn_of_other_volumes(Step& step, Titled& server, const Strings& ours) {
 }  // namespace
 
 bool is_server(InstanceContext& instance) {
-  return std::ranges::any_of(instance.node().type_hierarchy,
-                             [](const std::string& type) { return type.ends_with(".Compute"); });
+  return cloud::has_type(instance.node().type_hierarchy, ".Compute");
 }
 
 void create_server(Step& step) {
@@ -149,13 +148,12 @@ void stop_server(Step& step) {
   const std::string state = entity ? server.state_in(*entity) : "";
   if (!entity || contains({"inactive", "suspended", "error"}, state)) return;
   if (state == "active") {
-    step.attempt.once("stop", [&] {
+    step.attempt.do_once("stop", [&] {
       Exchange answer = step.client().act(server.url(), "compute", "stop");
       if (answer.status == 400 || answer.status == 409) {
         step.attempt.wait_for("a chance to stop: " + answer.summary, step.pace());
       }
       (void)std::move(answer).accepted();
-      return Value{};
     });
   }
   if (step.inputs.flag("wait_finish", true)) {
@@ -168,10 +166,7 @@ void delete_server(Step& step) {
   Titled server{step, instance, "compute"};
   const Strings volumes = state_of(instance).block(cleanup_property).all().keys();
   const bool waits = step.inputs.flag("wait_finish", true);
-  step.attempt.once("warn", [&] {
-    warn_of_other_volumes(step, server, volumes);
-    return Value{};
-  });
+  step.attempt.do_once("warn", [&] { warn_of_other_volumes(step, server, volumes); });
   server.destroy(waits || !volumes.empty());
   for (const std::string& url : volumes) {
     if (step.client().find(url, "storage")) request_deletion(step, url);

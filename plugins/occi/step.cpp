@@ -22,9 +22,6 @@ std::string choices(std::string_view wanted, Strings terms) {
 
 }  // namespace
 
-Step::Step(cloud::Attempt& current)
-    : attempt{current}, context{current.context}, inputs{context.inputs()} {}
-
 Client& Step::client() {
   if (!client_) client_.emplace(attempt);
   return *client_;
@@ -74,10 +71,6 @@ bool Step::knows(const Category& category) {
 const std::vector<Category>& Step::model() {
   if (!model_) model_ = client().model();
   return model_->categories;
-}
-
-Options state_of(InstanceContext& instance) {
-  return Options{instance.runtime_properties()};
 }
 
 }  // namespace tutti::occi

@@ -4,21 +4,18 @@
 #include <string>
 #include <string_view>
 
-#include "plugins/common/cloud/options.hpp"
+#include "plugins/common/cloud/step.hpp"
 #include "plugins/occi/client.hpp"
 
 namespace tutti::occi {
 
 using cloud::Options;
+using cloud::state_of;
 
 /// One attempt at an operation. The server is not called, nor its model read, until that is needed.
-class Step {
+class Step : public cloud::Step {
  public:
-  explicit Step(cloud::Attempt& current);
-
-  cloud::Attempt& attempt;
-  OperationContext& context;
-  const Options inputs;
+  using cloud::Step::Step;
 
   [[nodiscard]] Client& client();
 
@@ -40,7 +37,5 @@ class Step {
   std::optional<Client> client_;
   std::optional<Rendering> model_;
 };
-
-[[nodiscard]] Options state_of(InstanceContext& instance);
 
 }  // namespace tutti::occi

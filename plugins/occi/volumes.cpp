@@ -26,9 +26,9 @@ Titled::Request describe_volume(Step& step) {
 /// A relationship between a volume and a server, which may point either way.
 struct Joint {
   explicit Joint(Step& step)
-      : is_reversed{is_server(*step.context.source())},
-        volume_instance{is_reversed ? *step.context.target() : *step.context.source()},
-        server_instance{is_reversed ? *step.context.source() : *step.context.target()},
+      : is_reversed{is_server(step.attempt.source())},
+        volume_instance{is_reversed ? step.attempt.target() : step.attempt.source()},
+        server_instance{is_reversed ? step.attempt.source() : step.attempt.target()},
         volume{step, volume_instance, "storage"},
         server{step, server_instance, "compute"},
         link{step, volume_instance, "storagelink", "occi_link_to_" + server_instance.id(),

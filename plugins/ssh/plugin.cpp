@@ -50,8 +50,8 @@ Outcome run_on_host(Remote& remote, OperationContext& context) {
 }  // namespace
 }  // namespace ssh
 
-SshPlugins ssh_plugins(const ScriptSettings& settings) {
-  const auto remote = std::make_shared<ssh::Remote>(settings);
+SshPlugins ssh_plugins(const ScriptSettings& settings, const FilePolicy& file_policy) {
+  const auto remote = std::make_shared<ssh::Remote>(settings, file_policy);
   const auto executor = [&](Outcome (*task)(ssh::Remote&, OperationContext&)) -> Executor {
     return [remote, task](OperationContext& context) {
       return outcome_of([&] { return task(*remote, context); });

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "plugins/common/file_policy.hpp"
 #include "plugins/script/plugin.hpp"
 
 namespace tutti {
@@ -17,6 +18,6 @@ struct SshPlugins {
   std::shared_ptr<ssh::Remote> remote;
 };
 
-[[nodiscard]] SshPlugins ssh_plugins(const ScriptSettings& settings);
+[[nodiscard]] SshPlugins ssh_plugins(const ScriptSettings& settings, const FilePolicy& file_policy);
 
 }  // namespace tutti

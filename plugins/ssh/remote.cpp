@@ -45,8 +45,9 @@ Path work_folder(const Path& home, const OperationContext& context) {
 
 }  // namespace
 
-Remote::Remote(const ScriptSettings& settings)
+Remote::Remote(const ScriptSettings& settings, FilePolicy file_policy)
     : fetch_policy_{settings.fetch_policy},
+      file_policy_{std::move(file_policy)},
       runner_{make_runner(settings)},
       known_hosts_{settings.data_folder},
       pool_{known_hosts_} {}
@@ -56,7 +57,7 @@ Script Remote::script_of(OperationContext& context, const Strings& own_inputs) c
 }
 
 Outcome Remote::run(OperationContext& context, Job job, const std::vector<Script>& scripts) {
-  load_credentials(job.target, context);
+  load_credentials(job.target, file_policy_, context);
   if (job.sudo && !job.sudo->password.empty()) context.hide(job.sudo->password);
   if (const InstanceContext* host = context.instance().host()) {
     known_hosts_.note_use(*host, job.target);

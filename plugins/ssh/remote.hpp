@@ -33,7 +33,10 @@ struct Job {
 /// Runs scripts on other hosts, for any number of threads.
 class Remote {
  public:
-  explicit Remote(const ScriptSettings& settings);
+  Remote(const ScriptSettings& settings, FilePolicy file_policy);
+
+  /// For keys that are named by path.
+  [[nodiscard]] const FilePolicy& file_policy() const { return file_policy_; }
 
   /// The script that the operation's inputs name. See prepare_script.
   [[nodiscard]] Script script_of(OperationContext& context, const Strings& own_inputs) const;
@@ -46,6 +49,7 @@ class Remote {
                                 const Connection& connection, const Script& script) const;
 
   const std::optional<AddressPolicy> fetch_policy_;
+  const FilePolicy file_policy_;
   const Runner runner_;  ///< Templates are rendered on this machine.
   const KnownHosts known_hosts_;
   ConnectionPool pool_;

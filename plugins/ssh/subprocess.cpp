@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 
 #include "core/error.hpp"
+#include "plugins/script/process/process.hpp"
 
 namespace tutti::ssh {
 namespace {
@@ -24,13 +25,6 @@ FileDescriptor connect(FileDescriptor& ours) {
   }
   ours = FileDescriptor{ends[0]};
   return FileDescriptor{ends[1]};
-}
-
-std::vector<char*> c_strings(const Strings& strings) {
-  std::vector<char*> pointers;
-  for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 bool is_transient(int error) {
@@ -52,8 +46,8 @@ void read_some(FileDescriptor& source, std::string& received) {
 Subprocess::Subprocess(const Strings& command, const Strings& environment,
                        const Path& working_folder) {
   const std::array theirs{connect(input_), connect(output_), connect(errors_)};
-  const std::vector<char*> arguments = c_strings(command);
-  const std::vector<char*> variables = c_strings(environment);
+  const std::vector<char*> arguments = pointers_to(command);
+  const std::vector<char*> variables = pointers_to(environment);
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);

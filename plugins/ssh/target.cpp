@@ -94,25 +94,13 @@ Target read_target(const Map& written, std::string_view endpoint, const Target* 
   return target;
 }
 
-/// A key that a cloud's plugin made for one deployment is not for another's logins.
-Path unless_of_another_deployment(const Path& file, OperationContext& context) {
-  const Path own = std::filesystem::weakly_canonical(context.work_folder()).parent_path();
-  const std::string real = std::filesystem::weakly_canonical(file).string();
-  const auto lies_in = [&](const Path& folder) { return real.starts_with(folder.string() + "/"); };
-  if (lies_in(own.parent_path()) && !lies_in(own)) {
-    throw invalid("it belongs to another deployment; share a key through a secret");
-  }
-  return file;
-}
-
-std::string read_key(const std::string& key, OperationContext& context) {
+std::string read_key(const std::string& key, const FilePolicy& policy, OperationContext& context) {
   if (contains(key, "PRIVATE KEY") || contains(trim(key), "\n")) return key;
   const char* home = std::getenv("HOME");
   try {
     const Path file = key.starts_with("~/") && home != nullptr ? home + key.substr(1) : key;
-    return read_file(
-        file.is_absolute() ? unless_of_another_deployment(file, context) : context.resource(key),
-        max_key_size);
+    return file.is_absolute() ? policy.read(file, context, max_key_size)
+                              : read_file(context.resource(key), max_key_size);
   } catch (const Error& error) {
     throw invalid(
         fmt::format("the SSH key is neither a private key nor a readable file: {}", error.what()));
@@ -171,7 +159,7 @@ Target fabric_target(const Map& fabric_env, InstanceContext* host) {
   return read_target(fabric_env, address, nullptr);
 }
 
-void load_credentials(Target& target, OperationContext& context) {
+void load_credentials(Target& target, const FilePolicy& policy, OperationContext& context) {
   if (target.user.empty()) {
     throw invalid(fmt::format("cannot log in to {}: no 'user' is given", target.endpoint()));
   }
@@ -181,12 +169,12 @@ void load_credentials(Target& target, OperationContext& context) {
   }
   if (!target.key.empty()) {
     // OpenSSH refuses a key with CRLF line ends, or without a final newline.
-    target.key = replace_all(trim(read_key(target.key, context)), "\r", "") + '\n';
+    target.key = replace_all(trim(read_key(target.key, policy, context)), "\r", "") + '\n';
   }
   for (const std::string& secret : {target.key, target.passphrase, target.password}) {
     if (!secret.empty()) context.hide(secret);
   }
-  if (target.bastion) load_credentials(*target.bastion, context);
+  if (target.bastion) load_credentials(*target.bastion, policy, context);
 }
 
 }  // namespace tutti::ssh

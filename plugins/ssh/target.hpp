@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "plugins/common/file_policy.hpp"
 #include "plugins/sdk/context.hpp"
 
 namespace tutti::ssh {
@@ -46,6 +47,6 @@ void read_endpoint(std::string_view text, Target& target);
 
 /// Checks that the target and its bastions can be logged in to, reads the keys that are named by
 /// path, and hides the secrets from the operation's log.
-void load_credentials(Target& target, OperationContext& context);
+void load_credentials(Target& target, const FilePolicy& policy, OperationContext& context);
 
 }  // namespace tutti::ssh

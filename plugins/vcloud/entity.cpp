@@ -56,13 +56,12 @@ std::string Entity::creation_step() {
 
 void Entity::create() {
   cloud::Attempt& attempt = director_.attempt;
-  attempt.once("created", [&] {
+  attempt.do_once("created", [&] {
     director_.await(creation_step());
     discard_if_failed();
     cloud::obtain(attempt, *this);
     director_.await(creation_step());
     if (!is_adopted()) cloud::await_ready(attempt, *this);
-    return Value{};
   });
 }
 

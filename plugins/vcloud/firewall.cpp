@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "plugins/vcloud/gateway.hpp"
 #include "plugins/vcloud/operations.hpp"
+#include "plugins/vcloud/rule_owner.hpp"
 #include "plugins/vcloud/vapp.hpp"
 
 namespace tutti::vcloud {

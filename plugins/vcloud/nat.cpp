@@ -5,6 +5,7 @@
 
 #include "plugins/vcloud/gateway.hpp"
 #include "plugins/vcloud/operations.hpp"
+#include "plugins/vcloud/rule_owner.hpp"
 #include "plugins/vcloud/vapp.hpp"
 
 // All that is known of a mapping is read from the gateway's marked rules, so an operation that runs

@@ -20,14 +20,6 @@ Map merged(Map base, const Value& overrides) {
   return base;
 }
 
-InstanceContext& end_of_relationship(cloud::Attempt& attempt, InstanceContext* end) {
-  if (end == nullptr) {
-    cloud::refuse(fmt::format("'{}' is an operation of a relationship, not of a node",
-                              attempt.context.operation().task));
-  }
-  return *end;
-}
-
 }  // namespace
 
 std::vector<Fields> Fields::items(std::string_view key) const {
@@ -75,15 +67,16 @@ Node Node::self(cloud::Attempt& attempt) {
 }
 
 Node Node::source(cloud::Attempt& attempt) {
-  return Node{end_of_relationship(attempt, attempt.context.source()), attempt.input("source")};
+  return Node{attempt.source(), attempt.input("source")};
 }
 
 Node Node::target(cloud::Attempt& attempt) {
-  return Node{end_of_relationship(attempt, attempt.context.target()), attempt.input("target")};
+  return Node{attempt.target(), attempt.input("target")};
 }
 
 bool Node::is_a(std::string_view type) const {
-  return contains(instance.node().type_hierarchy, fmt::format("cloudify.vcloud.nodes.{}", type));
+  return cloud::has_type(instance.node().type_hierarchy,
+                         fmt::format("cloudify.vcloud.nodes.{}", type));
 }
 
 std::vector<Node> Node::related() const {

@@ -61,11 +61,7 @@ constexpr Implementation implementations[] = {
 Plugin vcloud_plugin(const cloud::Settings& settings) {
   Plugin plugin{.name = "vcloud", .type_library = embedded::vcloud_types()};
   for (const vcloud::Implementation& each : vcloud::implementations) {
-    const auto run = [operation = each.operation](cloud::Attempt& attempt) {
-      vcloud::Director director{attempt};
-      operation(director);
-    };
-    plugin.executors.set(each.task, cloud::action(settings, run));
+    plugin.executors.set(each.task, cloud::action_on(settings, each.operation));
   }
   return plugin;
 }

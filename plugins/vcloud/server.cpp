@@ -69,8 +69,8 @@ void customize(Director& director, VApp& vapp, const std::function<void(const Xm
 void take_turn(cloud::Attempt& attempt, const Node& server) {
   const auto lock = attempt.context.lock("vcloud restart " + server.instance.id());
   server.instance.refresh();
-  const Value mine = Map{{"execution", attempt.context.execution().id},
-                         {"source", attempt.context.source()->id()}};
+  const Value mine =
+      Map{{"execution", attempt.context.execution().id}, {"source", attempt.source().id()}};
   const Value& holder = server.stored(restart_property);
   if (holder == mine) return;
   if (holder["execution"] == mine["execution"]) {

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "plugins/common/encoding.hpp"
 #include "plugins/common/urls.hpp"
+#include "plugins/vcloud/config.hpp"
 #include "plugins/vcloud/replies.hpp"
 
 namespace tutti::vcloud {
@@ -19,67 +20,6 @@ namespace {
 constexpr const char* newest_known_version = "39.1";
 constexpr Duration refusal_lifetime = std::chrono::seconds{20};
 constexpr const char* legacy_token_header = "x-vcloud-authorization";
-
-Fields node_config(cloud::Attempt& attempt) {
-  if (attempt.context.source() == nullptr) return Node::self(attempt).properties["vcloud_config"];
-  Fields config = Node::source(attempt).properties["vcloud_config"];
-  return config.all().empty() ? Node::target(attempt).properties["vcloud_config"] : config;
-}
-
-Map file_config(cloud::Attempt& attempt) {
-  std::string path = attempt.host.variable("VCLOUD_CONFIG_PATH");
-  if (path.empty()) path = "~/vcloud_config.yaml";
-  const std::optional<std::string> text = attempt.host.optional_file(path);
-  const Value values = text ? attempt.settings.read_yaml(*text, path) : Value{};
-  if (values.is_null()) return {};
-  if (!values.is_map()) cloud::refuse(path + " must hold a map of vCloud settings");
-  return values.as_map();
-}
-
-Fields read_config(cloud::Attempt& attempt) {
-  Map values = file_config(attempt);
-  const Fields own = node_config(attempt);
-  for (const auto& [key, value] : own.all()) values.set(key, value);
-  // The parameters of scoreinstall and scoreuninstall.
-  const Map& parameters = attempt.context.execution().parameters;
-  if (parameters.get("session_token").truthy() && parameters.get("org_url").truthy()) {
-    for (const char* key : {"session_token", "org_url"}) values.set(key, parameters.at(key));
-  }
-  Fields config{std::move(values), attempt.context.instance().node().name + ".vcloud_config"};
-  for (const char* secret : {"password", "token", "session_token", "api_token"}) {
-    if (config.has(secret)) attempt.context.hide(config.text(secret));
-  }
-  return config;
-}
-
-/// The token of an earlier login, if that is the way in.
-std::string given_token(const Fields& config) {
-  if (config.has("session_token")) return config.text("session_token");
-  return config.has("password") || config.has("api_token") ? "" : config.text("token");
-}
-
-void refuse_vcloud_air(const Fields& config) {
-  const char* implied = config.has("instance")  ? "ondemand"
-                        : config.has("service") ? "subscription"
-                                                : "vcd";
-  const std::string type =
-      config.choice("service_type", implied, {"vcd", "private", "subscription", "ondemand"});
-  if (type == "vcd" || type == "private") return;
-  config.refuse("service_type",
-                fmt::format("is '{}', a login of vCloud Air, which was retired; for Cloud Director "
-                            "set it to 'vcd', and 'url' to your provider's server",
-                            type));
-}
-
-std::string origin_of(cloud::Attempt& attempt, const Fields& config) {
-  const bool resumes = !given_token(config).empty() && config.has("org_url");
-  if (!resumes) refuse_vcloud_air(config);
-  if (!resumes && !config.has("url")) {
-    config.refuse("url", "is required, there or in ~/vcloud_config.yaml" + attempt.host.hint());
-  }
-  const std::string url = config.text(resumes ? "org_url" : "url");
-  return url_origin(contains(url, "://") ? url : "https://" + url);
-}
 
 std::string explain(const HttpReply& reply) {
   const Fault fault{Xml::parse(reply.body)};
@@ -99,7 +39,7 @@ cloud::Dialect::Verdict judge(const HttpReply& reply) {
 cloud::Dialect dialect_of(cloud::Attempt& attempt, const Fields& config) {
   std::string authority = config.text("ca_cert");
   if (!authority.empty() && !contains(authority, "-----BEGIN")) {
-    authority = read_file(attempt.host.readable(authority));
+    authority = attempt.host.read(authority);
   }
   return {.tls = {.ca_certificates = authority, .verify = config.flag("ssl_verify", true)},
           .explain = explain,

@@ -8,7 +8,7 @@ from fakes.vcloud import FakeVCloud
 from fakes.vcloud.service import API_TOKEN
 from fakes.vcloud.state import Disk, Vdc
 from support import vcloud
-from support.vcloud import Site, both_generations, volume
+from support.vcloud import Site, both_generations, server, volume
 
 site = vcloud.site
 
@@ -131,3 +131,14 @@ def test_settings_that_cannot_work_are_refused(site, settings, complaint):
     assert complaint in site.refusal(NODES)
     site.uninstall()
     assert site.changes() == []
+
+
+def test_a_broken_configuration_file_is_not_quoted(site):
+    site.daemon.stop()
+    file = site.tutti.folder / "vcloud_config.yaml"
+    file.write_text("password: *hush\n")
+    site.tutti.env["VCLOUD_CONFIG_PATH"] = str(file)
+    main = site.write({"web": server()})
+    said = site.tutti("install", main, "-d", "d", "--offline", "-i", "config={}", status=1)
+    assert "vcloud_config.yaml: it is neither valid YAML" in said.stderr
+    assert "hush" not in said.stdout + said.stderr

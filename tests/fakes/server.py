@@ -77,7 +77,6 @@ class Fault:
 
 LOST_REQUEST = Fault()
 LOST_REPLY = Fault(takes_effect=True)
-SERVER_ERROR = Fault(500)
 LATE_SERVER_ERROR = Fault(500, takes_effect=True)
 UNAVAILABLE = Fault(503)
 

@@ -32,6 +32,12 @@ Duration next_pause(Duration so_far, int divisor, Duration longest) {
   return std::max(std::min(so_far / divisor, longest), shortest_pause);
 }
 
+InstanceContext& end_of_relationship(const OperationContext& context, InstanceContext* end) {
+  if (end != nullptr) return *end;
+  refuse(fmt::format("'{}' is an operation of a relationship, not of a node",
+                     context.operation().task));
+}
+
 void restart_clocks(Map& notes) {
   notes.erase_if([](const Map::Entry& note) {
     return note.first == "due" || note.first == "trouble " || note.first.starts_with("waiting ");
@@ -57,6 +63,14 @@ Attempt::Attempt(OperationContext& operation_context, const Settings& plugin_set
 
 const Value& Attempt::input(std::string_view name) const {
   return context.inputs().get(name);
+}
+
+InstanceContext& Attempt::source() const {
+  return end_of_relationship(context, context.source());
+}
+
+InstanceContext& Attempt::target() const {
+  return end_of_relationship(context, context.target());
 }
 
 void Attempt::wait_for(const std::string& what, const Pace& pace) {
@@ -111,6 +125,17 @@ Value Attempt::once(const std::string& name, const std::function<Value()>& step)
   return note(name)["result"];
 }
 
+void Attempt::do_once(const std::string& name, const std::function<void()>& step) {
+  once(name, [&] {
+    step();
+    return Value{};
+  });
+}
+
+void Attempt::warn(const std::string& message) {
+  do_once(message, [&] { context.log(LogLevel::warning, message); });
+}
+
 void Attempt::finish(const Outcome& outcome) {
   if (!troubled_) notes_.erase("trouble ");
   if (outcome.kind == Outcome::Kind::done) notes_ = {};
@@ -158,6 +183,11 @@ Executor action(Settings settings, std::function<void(Attempt&)> operation) {
     operation(attempt);
     return Value{};
   });
+}
+
+bool has_type(const Strings& hierarchy, std::string_view type) {
+  return std::ranges::any_of(hierarchy,
+                             [&](const std::string& each) { return each.ends_with(type); });
 }
 
 void refuse(const std::string& cause) {

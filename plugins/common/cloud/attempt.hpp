@@ -43,6 +43,10 @@ class Attempt {
   /// An input of the operation; null if there is none.
   [[nodiscard]] const Value& input(std::string_view name) const;
 
+  // The ends of the relationship. Each fails an operation that a blueprint has mapped on a node.
+  [[nodiscard]] InstanceContext& source() const;
+  [[nodiscard]] InstanceContext& target() const;
+
   /// Ends the attempt as pending, which holds no thread and spends no retries. `what` completes
   /// "waiting for ..."; the same words continue the same wait, so keep changing details out of
   /// them. Past its patience the operation fails for good.
@@ -62,6 +66,10 @@ class Attempt {
   /// Runs `step` unless an earlier attempt got through it, and gives what it returned then. A kill
   /// can still fall between the step and its note.
   Value once(const std::string& name, const std::function<Value()>& step);
+  /// The same, for a step without a result.
+  void do_once(const std::string& name, const std::function<void()>& step);
+  /// Once an operation, however many attempts that takes.
+  void warn(const std::string& message);
 
   /// For `executor`: keeps or drops the notes, as `outcome` calls for.
   void finish(const Outcome& outcome);
@@ -83,6 +91,18 @@ using Operation = std::function<Value(Attempt&)>;
 [[nodiscard]] Executor executor(Settings settings, Operation operation);
 /// For an operation that has no result.
 [[nodiscard]] Executor action(Settings settings, std::function<void(Attempt&)> operation);
+
+/// For one that works on a plugin's own view of the attempt, which is made from that alone.
+template <typename View>
+[[nodiscard]] Executor action_on(const Settings& settings, void (*operation)(View&)) {
+  return action(settings, [operation](Attempt& attempt) {
+    View view{attempt};
+    operation(view);
+  });
+}
+
+/// Whether a name in `hierarchy` ends with `type`, so that a prefix from an import does not count.
+[[nodiscard]] bool has_type(const Strings& hierarchy, std::string_view type);
 
 /// Fails the operation for good.
 [[noreturn]] void refuse(const std::string& cause);

@@ -10,6 +10,8 @@
 namespace tutti::cloud {
 namespace {
 
+constexpr std::size_t max_file_size = std::size_t{4} << 20;
+
 bool is_rooted(std::string_view path) {
   return path.starts_with('/') || path.starts_with("~/");
 }
@@ -18,34 +20,45 @@ bool is_rooted(std::string_view path) {
 
 Host::Host(OperationContext& context, const Settings& settings)
     : context_{context},
+      settings_{settings},
       lent_{contains(settings.lent_to, "*") ||
             contains(settings.lent_to, context.execution().tenant)} {}
 
 std::string Host::variable(const char* name) const {
   const char* value = lent_ ? std::getenv(name) : nullptr;
-  return value == nullptr ? "" : value;
+  return value == nullptr ? "" : variables_read_.emplace_back(value);
 }
 
-std::optional<std::string> Host::optional_file(std::string_view path) const {
+std::optional<Value> Host::config_file(const std::string& path) const {
   if (!lent_) return std::nullopt;
+  std::string text;
   try {
-    return read_file(on_host(path).value_or(Path{path}));
+    text = read_file(on_host(path).value_or(Path{path}));
   } catch (const Error&) {
     return std::nullopt;
+  }
+  try {
+    return settings_.read_yaml(text, path);
+  } catch (const std::exception&) {
+    // The parser's message would quote a line, which may be the password's.
+    throw invalid(fmt::format("cannot use {}: it is neither valid YAML nor JSON", path));
   }
 }
 
 Path Host::readable(std::string_view path) const {
-  const std::optional<Path> host_file = on_host(path);
-  Path file = host_file ? *host_file : in_work_folder(path);
+  Path file = place_of(path);
   if (std::error_code unreadable; std::filesystem::exists(file, unreadable)) return file;
   if (!is_rooted(path)) return context_.resource(path);
   throw invalid(fmt::format("there is no file '{}'{}", path, hint()));
 }
 
+std::string Host::read(std::string_view path) const {
+  // `readable` has judged the path. This still refuses a device or a pipe.
+  return FilePolicy{}.read(readable(path), context_, max_file_size);
+}
+
 Path Host::writable(std::string_view path) const {
-  const std::optional<Path> host_file = on_host(path);
-  Path file = host_file ? *host_file : in_work_folder(path);
+  Path file = place_of(path);
   if (!std::filesystem::exists(file.parent_path())) make_private_folder(file.parent_path());
   return file;
 }
@@ -61,8 +74,8 @@ std::string Host::hint() const {
 std::optional<Path> Host::on_host(std::string_view path) const {
   if (!lent_ || !is_rooted(path)) return std::nullopt;
   if (path.starts_with('/')) return Path{path};
-  const std::string home = variable("HOME");
-  if (home.empty()) return std::nullopt;
+  const char* home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') return std::nullopt;
   return Path{home + std::string{path.substr(1)}};
 }
 
@@ -74,6 +87,13 @@ Path Host::in_work_folder(std::string_view path) const {
                           : Path{path.starts_with("~/") ? path.substr(1) : path}.relative_path();
   const std::optional<Path> file = resolve_inside(folder, inside.string());
   if (!file) throw invalid(fmt::format("'{}' leads out of the deployment's files", path));
+  return *file;
+}
+
+Path Host::place_of(std::string_view path) const {
+  const std::optional<Path> file = on_host(path);
+  if (!file) return in_work_folder(path);
+  if (!contains(variables_read_, path)) settings_.file_policy.check(*file, context_);
   return *file;
 }
 

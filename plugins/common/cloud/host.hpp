@@ -15,19 +15,20 @@ class Host {
  public:
   Host(OperationContext& context, const Settings& settings);
 
-  [[nodiscard]] bool is_lent() const { return lent_; }
-
-  /// Empty if it is unset, or the host is not lent.
+  /// Empty if it is unset, or the host is not lent. A file that it names is the operator's choice,
+  /// so the file policy does not apply to it.
   [[nodiscard]] std::string variable(const char* name) const;
 
-  /// A configuration file that need not be there: "~/vcloud_config.yaml". Nothing also if it
-  /// cannot be read, or the host is not lent.
-  [[nodiscard]] std::optional<std::string> optional_file(std::string_view path) const;
+  /// What a YAML or JSON file holds that need not be there: "~/vcloud_config.yaml". Nothing also if
+  /// it cannot be read, or the host is not lent. The path must not be a blueprint's.
+  [[nodiscard]] std::optional<Value> config_file(const std::string& path) const;
 
   /// Where a path that a blueprint gives for reading leads. A relative one is in the blueprint. One
   /// that starts with / or ~/ is on the host if that is lent; otherwise see `writable`. Throws
-  /// Error if nothing is there.
+  /// Error if nothing is there, or the file policy refuses it.
   [[nodiscard]] Path readable(std::string_view path) const;
+  /// What is there: a key, a certificate or a script, of a few megabytes at most.
+  [[nodiscard]] std::string read(std::string_view path) const;
 
   /// Where to write a file that a blueprint names, such as a private key; its folder is made.
   /// Unless the path is absolute and the host lent, that is inside the deployment's work folder.
@@ -39,9 +40,12 @@ class Host {
  private:
   [[nodiscard]] std::optional<Path> on_host(std::string_view path) const;
   [[nodiscard]] Path in_work_folder(std::string_view path) const;
+  [[nodiscard]] Path place_of(std::string_view path) const;
 
   OperationContext& context_;
+  const Settings& settings_;
   bool lent_;
+  mutable Strings variables_read_;  ///< Their values.
 };
 
 }  // namespace tutti::cloud

@@ -61,7 +61,10 @@ bool had_no_effect(const std::variant<HttpReply, Trouble>& result) {
 }  // namespace
 
 Verdict usual_verdict(const HttpReply& reply) {
-  if (reply.status == 429) return Verdict::throttled;
+  // OpenStack's rate limit can be a 413. So can a full quota, but that names no time to retry.
+  if (reply.status == 429 || (reply.status == 413 && retry_after(reply) > Duration{})) {
+    return Verdict::throttled;
+  }
   const bool failing = reply.status == 500 || (reply.status >= 502 && reply.status <= 504);
   return failing ? Verdict::failing : Verdict::answered;
 }

@@ -26,7 +26,7 @@ struct Dialect {
   std::function<Verdict(const HttpReply&)> judge;
 };
 
-/// 429 is throttled; 500, 502, 503 and 504 are failing.
+/// 429, and 413 with `Retry-After`, are throttled; 500, 502, 503 and 504 are failing.
 [[nodiscard]] Dialect::Verdict usual_verdict(const HttpReply& reply);
 
 /// Sends a call on a connection that all operations share, and gives the cloud's answer. Trouble is

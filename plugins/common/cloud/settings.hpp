@@ -6,6 +6,7 @@
 
 #include "core/value.hpp"
 #include "plugins/common/fetch.hpp"
+#include "plugins/common/file_policy.hpp"
 
 namespace tutti::cloud {
 
@@ -14,6 +15,8 @@ struct Settings {
   /// The tenants whose blueprints may use this machine's environment and files, and so the cloud
   /// credentials in them. "*" is every tenant.
   Strings lent_to;
+  /// What even those may not name.
+  FilePolicy file_policy;
 
   /// Whether only clouds on loopback may be called.
   bool offline = false;

@@ -17,7 +17,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration patience_with_conflicts = 30s;
-constexpr std::size_t max_certificate_size = std::size_t{4} << 20;
 constexpr std::string_view service_keys =
     "version region region_name interface endpoint_type service_type endpoint_override bypass_url "
     "endpoint_url";
@@ -26,7 +25,7 @@ HttpClientOptions tls_options(const cloud::Host& host, const Map& config) {
   const auto pem = [&](const char* key) {
     const std::string given = text(config.get(key));
     if (given.empty() || contains(given, "-----BEGIN ")) return given + (given.empty() ? "" : "\n");
-    return read_file(host.readable(given), max_certificate_size) + "\n";
+    return host.read(given) + "\n";
   };
   const bool verify = !flag(config.get("insecure"));
   return {.ca_certificates = verify ? pem("ca_cert") + pem("cacert") : "",
@@ -81,7 +80,7 @@ Reply Client::send(const Request& request) {
   cloud::Dialect dialect = access.dialect;
   dialect.judge = [&](const HttpReply& reply) {
     last_status_ = reply.status;
-    return access.dialect.judge(reply);
+    return cloud::usual_verdict(reply);
   };
   const HttpReply reply = access.login.send([&](const cloud::Login& login) {
     call.url = endpoint_of(request.service, access.config, login.details) + request.path +
@@ -165,11 +164,7 @@ Map Client::config_for(Service service) {
     }
   }
   if (!ignored.empty()) {
-    attempt_.once("warned of " + name, [&] {
-      attempt_.context.log(LogLevel::warning,
-                           fmt::format("Ignoring {} in {}", join(ignored, ", "), name));
-      return Value{};
-    });
+    attempt_.warn(fmt::format("Ignoring {} in {}", join(ignored, ", "), name));
   }
   return layered(config_, custom);
 }

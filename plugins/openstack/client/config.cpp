@@ -39,22 +39,10 @@ Map from_environment(const cloud::Host& host) {
   return config;
 }
 
-/// Of a YAML or JSON file; nothing if it is not there.
-std::optional<Value> content_of(cloud::Attempt& attempt, const std::string& path) {
-  const std::optional<std::string> bytes = attempt.host.optional_file(path);
-  if (!bytes) return std::nullopt;
-  try {
-    return attempt.settings.read_yaml(*bytes, path);
-  } catch (const std::exception&) {
-    // The parser's message would quote a line, which may be the password's.
-    cloud::refuse(fmt::format("cannot use {}: it is neither valid YAML nor JSON", path));
-  }
-}
-
 Map from_json_file(cloud::Attempt& attempt) {
   std::string path = attempt.host.variable("OPENSTACK_CONFIG_PATH");
   if (path.empty()) path = "~/openstack_config.json";
-  return map_of(content_of(attempt, path).value_or(Value{}), path);
+  return map_of(attempt.host.config_file(path).value_or(Value{}), path);
 }
 
 /// The clouds in the first such file, sought where OpenStack's own tools seek it.
@@ -68,7 +56,7 @@ Map clouds_in(cloud::Attempt& attempt, const std::string& stem, const char* vari
     }
   }
   for (const std::string& path : paths) {
-    if (const std::optional<Value> content = content_of(attempt, path)) {
+    if (const std::optional<Value> content = attempt.host.config_file(path)) {
       return map_of((*content)["clouds"], "'clouds' in " + path);
     }
   }

@@ -62,12 +62,6 @@ std::string explain(const HttpReply& reply) {
   return message;
 }
 
-/// A rate limit can be a 413. So can a full quota, but that names no time after which to retry.
-cloud::Dialect::Verdict judge(const HttpReply& reply) {
-  const bool limited = reply.status == 413 && cloud::retry_after(reply) > Duration{};
-  return limited ? cloud::Dialect::Verdict::throttled : cloud::usual_verdict(reply);
-}
-
 }  // namespace
 
 Reply::Reply(const HttpCall& call, const HttpReply& reply)
@@ -84,7 +78,7 @@ void Reply::require(int tolerated) const {
 }
 
 cloud::Dialect openstack_dialect(HttpClientOptions tls) {
-  return {.tls = std::move(tls), .explain = explain, .judge = judge};
+  return {.tls = std::move(tls), .explain = explain};
 }
 
 }  // namespace tutti::openstack

@@ -102,7 +102,7 @@ void remove_default_group(const Node& node, const std::string& project) {
 
 void delete_project(Node& node) {
   if (const std::string project = node.id(); !project.empty()) {
-    node.attempt.once("emptied", [&] {
+    node.attempt.do_once("emptied", [&] {
       for (const QuotaKeeper& keeper : quota_keepers) {
         if (node.property("quota")[keeper.name()].truthy() ||
             node.get(quotas_set)[keeper.name()].truthy()) {
@@ -110,7 +110,6 @@ void delete_project(Node& node) {
         }
       }
       if (!node.is_adopted()) remove_default_group(node, project);
-      return Value{};
     });
   }
   destroy(node);

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "plugins/common/cloud/attempt.hpp"
 #include "plugins/openstack/client/fields.hpp"
 
 namespace tutti::openstack {
@@ -81,9 +82,7 @@ std::optional<Instance> Instance::only_related(std::string_view type) const {
 std::vector<Instance> Instance::targets_of(std::string_view relationship) const {
   std::vector<Instance> found;
   for (const InstanceContext::Related& link : context_->relationships()) {
-    // An import under a namespace puts that before the type's name.
-    const auto is_meant = [&](const std::string& type) { return type.ends_with(relationship); };
-    if (std::ranges::any_of(link.type_hierarchy, is_meant)) found.emplace_back(*link.target);
+    if (cloud::has_type(link.type_hierarchy, relationship)) found.emplace_back(*link.target);
   }
   return found;
 }

@@ -120,9 +120,7 @@ RsaKey private_key_of_server(const Node& server) {
         "use_password needs a private key: relate the server to its key pair, or give start the "
         "input private_key_path");
   }
-  return RsaKey::from_pem(contains(key, "PRIVATE KEY")
-                              ? key
-                              : read_file(server.attempt.host.readable(key), max_key_size));
+  return RsaKey::from_pem(contains(key, "PRIVATE KEY") ? key : server.attempt.host.read(key));
 }
 
 std::string decrypt_password(const Node& server, const RsaKey& key, const std::string& sealed) {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "plugins/common/ip_network.hpp"
 #include "plugins/openstack/cloudify/operations.hpp"
-#include "plugins/openstack/resources/cidr.hpp"
 
 // Networks, subnets, ports, floating IPs and RBAC policies.
 
@@ -41,9 +41,15 @@ void validate_subnet(Node& node) {
       fields.get("subnetpool_id").truthy() || fields.get("use_default_subnetpool").truthy();
   const std::string cidr = text(fields.get("cidr"));
   if (cidr.empty() && (is_allotted || node.adoption() == Node::Adoption::always)) return;
-  if (!is_cidr(cidr)) {
+  if (!IpNetwork::parse(cidr)) {
     cloud::refuse(fmt::format("'cidr' must be a range such as 10.0.0.0/24, not '{}'", cidr));
   }
+}
+
+bool cidr_holds(const std::string& cidr, const std::string& address) {
+  const std::optional<IpNetwork> range = IpNetwork::parse(cidr);
+  const std::optional<IpNetwork> point = IpNetwork::parse(address);
+  return range && point && range->holds(point->address);
 }
 
 /// It joins the entry of the subnet that holds it, lest the port get two addresses there.

@@ -19,11 +19,6 @@ double number_input(const cloud::Attempt& attempt, const char* name, double othe
   return number;
 }
 
-InstanceContext& end_of_link(InstanceContext* end) {
-  if (end == nullptr) cloud::refuse("this operation belongs to a relationship, not to a node");
-  return *end;
-}
-
 }  // namespace
 
 const Map& Call::args() const {
@@ -147,9 +142,7 @@ std::optional<Value> Node::find_existing() {
 }
 
 Link::Link(Client& its_client)
-    : Call{its_client},
-      source{end_of_link(attempt.context.source())},
-      target{end_of_link(attempt.context.target())} {}
+    : Call{its_client}, source{attempt.source()}, target{attempt.target()} {}
 
 bool Link::is_ours_to_undo() const {
   return !source.id().empty() && !target.id().empty() && !is_adopted();

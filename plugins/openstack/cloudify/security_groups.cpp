@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "plugins/common/ip_network.hpp"
 #include "plugins/openstack/cloudify/operations.hpp"
-#include "plugins/openstack/resources/cidr.hpp"
 #include "plugins/openstack/resources/rules.hpp"
 
 namespace tutti::openstack {
@@ -78,9 +78,8 @@ void create_group(Node& node) {
     for (const Value& rule : node.list_property("rules"))
       rules.emplace_back(complete_rule(node, rule));
     if (flag(node.property("disable_default_egress_rules"))) {
-      node.attempt.once("closed " + node.id(), [&] {
+      node.attempt.do_once("closed " + node.id(), [&] {
         remove_egress_rules(node.client, node.collection.at(node.id()));
-        return Value{};
       });
     }
     node.refresh(add_rules(node.client, node.id(), rules));
@@ -91,7 +90,7 @@ void validate_group(Node& node) {
   validate(node);
   for (const Value& rule : node.list_property("rules")) {
     const std::string prefix = text(rule_as_written(rule).get("remote_ip_prefix"));
-    if (!prefix.empty() && !is_cidr(prefix)) {
+    if (!prefix.empty() && !IpNetwork::parse(prefix)) {
       cloud::refuse(fmt::format("a rule has '{}' for a range such as 10.0.0.0/24", prefix));
     }
   }

@@ -75,10 +75,7 @@ void apply_server_snapshot(Node& node) {
   const ServerControl control{node.client, server};
   const Value image = node.attempt.once("image", [&] { return node[kinds::image].resolve(name); });
   node.set("restorestate", name);
-  node.attempt.once("stopped", [&] {
-    control.stop();
-    return Value{};
-  });
+  node.attempt.do_once("stopped", [&] { control.stop(); });
   node.attempt.once("rebuilt", [&] {
     return control.act_once("rebuild", {{"imageRef", image}})["status"];
   });

@@ -60,7 +60,7 @@ TEST_CASE("a key is text, a path on this machine, or a file of the blueprint") {
   context.add_resource("keys/id", "-PRIVATE KEY-\r\nbody\r\n\r\n");
   const auto loaded = [&](const std::string& key) {
     Target target{.address = "a", .user = "u", .key = key};
-    load_credentials(target, context);
+    load_credentials(target, {}, context);
     return target.key;
   };
   CHECK(loaded("-PRIVATE KEY-\nbody") == "-PRIVATE KEY-\nbody\n");
