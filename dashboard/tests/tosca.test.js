@@ -28,7 +28,7 @@ browserTest(
 
     await button("Uninstall").waitFor();
     await button("Run a workflow").click();
-    await page.getByRole("combobox").selectOption("backup");
+    await page.getByRole("dialog").getByRole("combobox").selectOption("backup");
     await page.getByText("1 optional parameter").click();
     await page.getByLabel("suffix").fill("monday");
     await button("Run").click();
