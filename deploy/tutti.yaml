@@ -75,8 +75,8 @@ runner-sockets: /run/tutti-runner
 # Private networks that a blueprint's URLs may lead to.
 #allow-imports-from: [10.0.0.0/8]
 
-# Tenants whose blueprints may use this host's cloud credentials, and name any file that the daemon
-# can read. Trust them as you do an administrator. "*" is every tenant.
+# Tenants whose blueprints may use this host's cloud credentials, and name files outside the
+# daemon's own folders. Trust them as you do an administrator. "*" is every tenant.
 #lend-credentials-to: [default_tenant]
 
 ## Several managers
