@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "plugins/aiorchestra/managed.hpp"
 #include "plugins/aiorchestra/operations.hpp"
 #include "plugins/common/encoding.hpp"

@@ -1,7 +1,5 @@
 #include "plugins/gcp/step.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "plugins/gcp/names.hpp"
