@@ -17,8 +17,8 @@ namespace {
 /// The file's type decides, and else its extension. Anything else is run as a program.
 const char* task_of(const Artifact& artifact) {
   const Strings& types = artifact.type_hierarchy;
-  for (auto type = types.rbegin(); type != types.rend(); ++type) {
-    const std::string name = ascii_lower(*type);
+  for (std::size_t left = types.size(); left > 0; --left) {
+    const std::string name = ascii_lower(types[left - 1]);
     if (contains(name, "ansible") || contains(name, "playbook")) return "artifact.ansible";
     if (name.ends_with("python")) return "artifact.python";
     if (name.ends_with("bash")) return "artifact.bash";

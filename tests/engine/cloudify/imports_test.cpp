@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "tests/engine/cloudify/workspace.hpp"
+#include "tests/engine/workspace.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti {

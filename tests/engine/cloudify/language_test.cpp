@@ -1,6 +1,6 @@
 #include <string>
 
-#include "tests/engine/cloudify/workspace.hpp"
+#include "tests/engine/workspace.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti {

@@ -1,24 +1,13 @@
 #include <string>
 
-#include "core/text.hpp"
-#include "tests/engine/cloudify/workspace.hpp"
+#include "tests/engine/workspace.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti {
 namespace {
 
+using testing::lines;
 using testing::Workspace;
-
-/// `line` for each number from 1 to `count`, with `#` for the number and `^` for the one before.
-std::string lines(int count, const std::string& line) {
-  std::string text;
-  for (int number = 1; number <= count; ++number) {
-    text += replace_all(replace_all(line, "#", std::to_string(number)), "^",
-                        std::to_string(number - 1)) +
-            "\n";
-  }
-  return text;
-}
 
 TEST_CASE("imports are limited in number") {
   const Workspace space;

@@ -7,8 +7,8 @@
 #include "core/text.hpp"
 #include "engine/model/normal_form.hpp"
 #include "engine/yaml/read_value.hpp"
-#include "tests/engine/cloudify/workspace.hpp"
 #include "tests/engine/property.hpp"
+#include "tests/engine/workspace.hpp"
 
 namespace tutti {
 namespace {

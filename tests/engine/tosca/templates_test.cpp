@@ -1,8 +1,7 @@
 #include <string>
 
-#include "core/text.hpp"
 #include "engine/deploy/bind.hpp"
-#include "tests/engine/cloudify/workspace.hpp"
+#include "tests/engine/workspace.hpp"
 #include "tests/support/catch.hpp"
 
 namespace tutti::testing {
@@ -13,14 +12,6 @@ Plan plan_of(const std::string& text, const std::string& imported = {}) {
   space.version = "tosca_simple_yaml_1_3";
   space.write("inner.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3\n" + imported);
   return space.plan("imports: [inner.yaml]\n" + text);
-}
-
-/// `line` for each number below `count`, with `#` for the number.
-std::string lines(int count, const std::string& line) {
-  std::string text;
-  for (int number = 0; number < count; ++number)
-    text += replace_all(line, "#", std::to_string(number)) + "\n";
-  return text;
 }
 
 }  // namespace
@@ -61,7 +52,7 @@ topology_template:
 TEST_CASE("thousands of requirements may be left open") {
   const Plan plan = plan_of("topology_template:\n  node_templates:\n    vm: {type: Compute}\n" +
                             lines(7000, "    app#: {type: SoftwareComponent}"));
-  CHECK(bind_inputs(plan, {}).nodes.at("app6999").host == "vm");
+  CHECK(bind_inputs(plan, {}).nodes.at("app7000").host == "vm");
 }
 
 TEST_CASE("thousands of nodes may be substituted, and their guests move inside") {
@@ -74,8 +65,8 @@ node_types: {Box: {capabilities: {host: tosca.capabilities.Compute}}}
 topology_template:
   node_templates: {vm: {type: Compute}}
   substitution_mappings: {node_type: Box, capabilities: {host: [vm, host]}})");
-  CHECK(plan.nodes.at("app0").host == "box0.vm");
-  CHECK(plan.nodes.at("app2999").host == "box2999.vm");
+  CHECK(plan.nodes.at("app1").host == "box1.vm");
+  CHECK(plan.nodes.at("app3000").host == "box3000.vm");
 }
 
 }  // namespace tutti::testing

@@ -4,9 +4,21 @@
 #include <string>
 
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "engine/parse.hpp"
 
 namespace tutti::testing {
+
+/// `line` for each number from 1 to `count`, with `#` for the number and `^` for the one before.
+inline std::string lines(int count, const std::string& line) {
+  std::string text;
+  for (int number = 1; number <= count; ++number) {
+    text += replace_all(replace_all(line, "#", std::to_string(number)), "^",
+                        std::to_string(number - 1)) +
+            "\n";
+  }
+  return text;
+}
 
 /// A blueprint's folder, as if it had been uploaded, with room beside it for what lies outside.
 class Workspace {
