@@ -1,6 +1,5 @@
 #include "cli/parser.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <span>
 
@@ -10,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "cli/terminal/output.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
 
@@ -18,12 +18,8 @@ namespace {
 
 template <typename Number>
 Number read_number(const Option& option, const std::string& text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error == std::errc{} && stop == end && std::isfinite(number) && number >= option.minimum) {
-    return number;
-  }
+  const auto number = parse_number<Number>(text);
+  if (number && std::isfinite(*number) && *number >= option.minimum) return *number;
   throw WrongCall{fmt::format("{} takes a {} of at least {}, not '{}'", option.names,
                               std::integral<Number> ? "whole number" : "number", option.minimum,
                               text)};

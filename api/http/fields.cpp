@@ -1,7 +1,6 @@
 #include "api/http/fields.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <functional>
 
@@ -9,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 
 namespace tutti::http {
@@ -18,12 +18,8 @@ namespace {
 constexpr int max_request_depth = 100;
 
 template <typename Number>
-std::optional<Number> parse_number(const Value& value) {
-  const std::string text = value.is_string() ? value.as_string() : to_json(value);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
+std::optional<Number> number_in(const Value& value) {
+  return parse_number<Number>(value.is_string() ? value.as_string() : to_json(value));
 }
 
 }  // namespace
@@ -75,7 +71,7 @@ std::optional<bool> Fields::boolean(std::string_view name) const {
 std::optional<std::int64_t> Fields::integer(std::string_view name, std::int64_t least,
                                             std::int64_t most) const {
   if (!has(name)) return std::nullopt;
-  const auto number = parse_number<std::int64_t>((*this)[name]);
+  const auto number = number_in<std::int64_t>((*this)[name]);
   if (!number || *number < least || *number > most) {
     refuse(name, fmt::format("a whole number from {} to {}", least, most));
   }
@@ -84,7 +80,7 @@ std::optional<std::int64_t> Fields::integer(std::string_view name, std::int64_t 
 
 std::optional<Duration> Fields::seconds(std::string_view name) const {
   if (!has(name)) return std::nullopt;
-  const auto number = parse_number<double>((*this)[name]);
+  const auto number = number_in<double>((*this)[name]);
   if (!number || !std::isfinite(*number) || *number < 0) refuse(name, "zero or more seconds");
   return from_seconds(*number);
 }

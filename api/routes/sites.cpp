@@ -1,4 +1,3 @@
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -8,6 +7,7 @@
 #include "api/routes/common_fields.hpp"
 #include "api/routes/edits.hpp"
 #include "api/routes/routes.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 #include "workflows/manager/manager.hpp"
 #include "workflows/manager/names.hpp"
@@ -23,10 +23,8 @@ struct Position {
 };
 
 std::optional<double> read_degrees(std::string_view text, double limit) {
-  double degrees = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), degrees);
-  const bool is_number = error == std::errc{} && end == text.data() + text.size();
-  return is_number && std::abs(degrees) <= limit ? std::optional{degrees} : std::nullopt;
+  const auto degrees = parse_number<double>(text);
+  return degrees && std::abs(*degrees) <= limit ? degrees : std::nullopt;
 }
 
 Position read_position(const std::string& location) {

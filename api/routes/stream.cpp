@@ -1,6 +1,5 @@
 // Server-sent events. A request gives one piece of the stream; see http::Sequel.
 
-#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 #include "api/routes/routes.hpp"
 #include "api/routes/status_fields.hpp"
 #include "core/json.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 #include "storage/feed.hpp"
 
@@ -25,8 +25,7 @@ FeedCursor cursor_from(const std::string& id) {
   const Strings numbers = split(id, "-");
   FeedCursor cursor;
   if (numbers.size() == 2) {
-    std::from_chars(numbers[0].data(), numbers[0].data() + numbers[0].size(), cursor.event);
-    std::from_chars(numbers[1].data(), numbers[1].data() + numbers[1].size(), cursor.change);
+    cursor = {parse_number<Key>(numbers[0]).value_or(0), parse_number<Key>(numbers[1]).value_or(0)};
   }
   if (id_of(cursor) != id) throw invalid("'Last-Event-ID' must be an id that this stream gave");
   return cursor;
