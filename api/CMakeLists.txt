@@ -10,7 +10,7 @@ tutti_embed(tutti_api api_areas ${all_areas})
 
 if(TUTTI_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Asio has fences, of which GCC warns that the sanitizer does not see them.
-  set_source_files_properties(http/connection.cpp http/server.cpp
+  set_source_files_properties(http/connection.cpp http/conversation.cpp http/server.cpp
                               PROPERTIES COMPILE_OPTIONS -Wno-tsan)
 endif()
 

@@ -8,6 +8,7 @@
 #include <list>
 #include <memory>
 #include <stdexcept>
+#include <thread>
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -226,6 +227,31 @@ TEST_CASE("handlers that wait hold nobody up, and answer before the server ends"
   release.count_down();
   for (Peer& peer : peers) CHECK(peer.read().ends_with("<GET /wait >"));
   ending.get();
+}
+
+TEST_CASE(
+    "plain reads share no thread with changes and long polls, and pass them when they stick") {
+  constexpr std::size_t changes = 100;
+  std::latch release{1};
+  const Server server = listen([&](const Request& request) -> Response {
+    if (request.target == "/stuck") release.wait();
+    return {200,
+            {{"thread", std::to_string(std::hash<std::thread::id>{}(std::this_thread::get_id()))}}};
+  });
+  const auto thread_of = [&](const std::string& request) {
+    const std::string reply = Peer{server}.send(request + " HTTP/1.0\r\n\r\n").read();
+    return split(split(reply, "thread: ").at(1), "\r").front();
+  };
+  const Strings readers{thread_of("GET /"), thread_of("HEAD /?no_wait=1")};
+  for (const char* other : {"PUT /", "GET /?_wait=1", "GET /?a=b&_wait=1"}) {
+    CHECK_FALSE(contains(readers, thread_of(other)));
+  }
+
+  std::list<Peer> stuck;
+  while (stuck.size() < changes) stuck.emplace_back(server).send("PUT /stuck HTTP/1.0\r\n\r\n");
+  CHECK(status_of(Peer{server}.send("GET / HTTP/1.0\r\n\r\n").read()) == "200");
+  release.count_down();
+  for (Peer& peer : stuck) CHECK(status_of(peer.read()) == "200");
 }
 
 TEST_CASE("a port that is taken is named") {
