@@ -26,7 +26,8 @@ Api::Api(Manager& manager, Access access)
                                 add_filter_routes,          add_site_routes,
                                 add_plugin_routes,          add_summary_routes,
                                 add_workflow_routes,        add_evaluation_routes,
-                                add_config_routes,          add_monitoring_routes}) {
+                                add_config_routes,          add_monitoring_routes,
+                                add_stream_routes,          add_webhook_routes}) {
     add_routes(router_, manager);
   }
   add_search_routes(router_);

@@ -52,11 +52,9 @@ http::Response serve_dashboard(const http::Request& request) {
   // `no-cache` has the browser ask each time, so an upgrade shows at the next load.
   http::Headers headers{{"content-type", fmt::format("{}; charset=utf-8", file->type)},
                         {"content-security-policy", content_policy},
-                        {"x-content-type-options", "nosniff"},
                         {"referrer-policy", "no-referrer"},
                         {"cache-control", "no-cache"},
                         {"etag", file->tag}};
-  if (request.headers.get("if-none-match") == file->tag) return {304, std::move(headers)};
   return {200, std::move(headers), std::string{file->content}};
 }
 

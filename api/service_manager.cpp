@@ -1,9 +1,7 @@
 #include "api/service_manager.hpp"
 
-#include <condition_variable>
 #include <cstddef>
 #include <cstdlib>
-#include <mutex>
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -13,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/file_descriptor.hpp"
 #include "core/log.hpp"
+#include "core/pause.hpp"
 #include "workflows/scheduler/pulse.hpp"
 
 namespace tutti::api {
@@ -60,10 +59,7 @@ void ServiceManager::notify(const std::string& message) const {
 
 void ServiceManager::feed_watchdog(const std::stop_token& stop, Duration limit) const {
   const Duration interval = limit / 4;
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  for (std::unique_lock lock{mutex}; !stop.stop_requested();
-       stopped.wait_for(lock, stop, interval, [] { return false; })) {
+  do {
     if (scheduler_pulse.is_stuck(interval)) {
       log(LogLevel::error,
           fmt::format("the scheduler has been stuck for over {}, so the watchdog is not fed",
@@ -71,7 +67,7 @@ void ServiceManager::feed_watchdog(const std::stop_token& stop, Duration limit) 
     } else {
       notify("WATCHDOG=1");
     }
-  }
+  } while (pause_unless_stopped(interval, stop));
 }
 
 }  // namespace tutti::api

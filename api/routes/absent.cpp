@@ -15,7 +15,8 @@ struct Absence {
 
 constexpr Absence absences[] = {
     {R"(\w+ /agents)", "it installs no agents, and reaches hosts over SSH"},
-    {R"(\w+ /(snapshots|log-bundles))", "to back it up, stop it and copy its data folder"},
+    {R"(\w+ /snapshots)", "back it up with 'tutti backup'"},
+    {R"(\w+ /log-bundles)", "its log goes to standard error"},
     {R"(\w+ /plugins-updates)", "upload the blueprint again, and update its deployments"},
     {R"(\w+ /deployment-modifications)", "run the workflow 'scale'"},
     {R"(\w+ /deployments(/[^/]+)?/inter-deployment-dependencies)",
@@ -26,9 +27,9 @@ constexpr Absence absences[] = {
     {R"(\w+ /(secrets-providers|secrets/share))", "it keeps secrets in its own store only"},
     {R"(\w+ /(resources|file-server-auth|file-server))",
      "it has no file server; download a blueprint's archive"},
-    {R"(\w+ /(cluster|ssl|monitoring-auth))", "it is one process, set up by its options"},
+    {R"(\w+ /(cluster|ssl|monitoring-auth))", "each manager is set up by its own settings"},
     {R"((PUT|POST|DELETE) /(managers|brokers|db-nodes|provider))",
-     "it is one process, set up by its options"},
+     "each manager is set up by its own settings"},
     {R"(POST /searches/(node-types|capabilities|scaling-groups))",
      "read these from the deployment and its nodes"},
     {R"((PUT|POST|PATCH|DELETE) /(events|nodes|node-instances|operations|tasks_graphs))"

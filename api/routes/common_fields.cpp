@@ -37,6 +37,35 @@ Map show_arguments(Map parameters) {
   return parameters;
 }
 
+Map show_event(const EventRecord& record) {
+  const Event& event = record.event;
+  const bool is_log = event.type.empty();
+  const Value time = show_time(event.at);
+  return {{"type", is_log ? "cloudify_log" : "cloudify_event"},
+          {"event_type", or_null(event.type)},
+          {"level", or_null(event.level)},
+          {"logger", is_log ? Value{"ctx"} : Value{}},
+          {"message", event.message},
+          {"timestamp", time},
+          {"reported_timestamp", time},
+          {"blueprint_id", or_null(record.blueprint_id)},
+          {"deployment_id", or_null(record.deployment_id)},
+          {"deployment_display_name", or_null(record.deployment_display_name)},
+          {"execution_id", record.execution_id},
+          {"execution_group_id", or_null(record.execution_group_id)},
+          {"workflow_id", record.workflow},
+          {"node_name", or_null(event.subject.node)},
+          {"node_instance_id", or_null(event.subject.instance)},
+          {"source_id", or_null(event.subject.source)},
+          {"target_id", or_null(event.subject.target)},
+          {"operation", or_null(event.subject.operation)},
+          {"error_causes", nullptr},
+          {"manager_name", nullptr},
+          {"agent_name", nullptr},
+          {"sequence", record.sequence},
+          {"_storage_id", record.key}};
+}
+
 Map show_execution(const ExecutionRecord& execution) {
   const bool succeeded = execution.status == ExecutionStatus::terminated;
   const ExecutionSettings& settings = execution.settings;

@@ -80,8 +80,6 @@ void add_monitoring_routes(http::Router& router, Manager& manager) {
   });
   router.add("GET", "/openapi.json",
              [](const Call& call) { return http::json_response(openapi_document(*call.router)); });
-  add_stream_routes(router, manager);
-  add_webhook_routes(router, manager);
 }
 
 }  // namespace tutti::api

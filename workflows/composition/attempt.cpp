@@ -43,6 +43,11 @@ void Attempt::record_deployment(const std::string& id) {
   context.checkpoint();
 }
 
+void Attempt::forget_deployment() {
+  instance.change_runtime_property({"deployment"}, std::nullopt);
+  instance.change_runtime_property({"capabilities"}, std::nullopt);
+}
+
 void Attempt::use(const std::string& reason, const std::string& provider) {
   if (provider == execution.deployment_id) {
     throw invalid(fmt::format("deployment '{}' cannot use itself", provider));

@@ -30,6 +30,8 @@ class Attempt {
   /// The deployment that the instance stands for, once an operation has recorded it.
   [[nodiscard]] std::optional<DeploymentRecord> recorded_deployment() const;
   void record_deployment(const std::string& id);
+  /// With the copy of its capabilities.
+  void forget_deployment();
   /// Makes ours use `provider`, on this instance's account; an empty id ends that.
   void use(const std::string& reason, const std::string& provider);
 

@@ -74,8 +74,7 @@ Outcome disconnect(Attempt& attempt) {
   if (deployment && (attempt.child() || is_unwanted(attempt, *deployment))) {
     if (auto outcome = attempt.run_workflow(deployment->id, "uninstall")) return *outcome;
   }
-  attempt.instance.change_runtime_property({"deployment"}, std::nullopt);
-  attempt.instance.change_runtime_property({"capabilities"}, std::nullopt);
+  attempt.forget_deployment();
   return Outcome::done();
 }
 
