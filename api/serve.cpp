@@ -8,6 +8,7 @@
 #include "api/api.hpp"
 #include "api/http/conditional.hpp"
 #include "api/http/errors.hpp"
+#include "api/memory_trimmer.hpp"
 #include "api/service_manager.hpp"
 #include "api/signals.hpp"
 #include "api/webhooks/courier.hpp"
@@ -23,10 +24,12 @@ struct Site {
   Api& api;
   const Store& store;
   const ServeOptions& options;
+  MemoryTrimmer& trimmer;
 
   http::Response operator()(const http::Request& request) const {
     http::Response response = answer(request);
     http::make_conditional(request, response);
+    trimmer.note_work();
     return response;
   }
 
@@ -117,12 +120,14 @@ void serve(Manager& manager, const ServeOptions& options) {
 
   Api api{manager, Api::Access::credentials};
   const Signals signals{[&options] { reload(options); }};
-  http::Server server{options.server, Site{api, store, options},
+  MemoryTrimmer trimmer;
+  http::Server server{options.server, Site{api, store, options, trimmer},
                       [&](const http::Request& head) { api.admit(head); }};
   Courier courier{store.part<Webhooks>(), options.webhook_policy};
   const Subscription subscription{store, [&] {
                                     server.announce_news();
                                     courier.wake();
+                                    trimmer.note_work();
                                   }};
   const Retention retention{store, options.retention};
   manager.dispatcher.start();

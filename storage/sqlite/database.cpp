@@ -14,6 +14,8 @@ namespace tutti::sqlite {
 namespace {
 
 constexpr std::size_t max_idle_readers = 32;
+/// The others give up their caches, of 2 MB each.
+constexpr std::size_t max_warm_readers = 2;
 
 /// Writes share one connection. Each reader has one to itself, and waits for nobody.
 class Database final : public sql::Database, private sql::Writer {
@@ -33,8 +35,7 @@ class Database final : public sql::Database, private sql::Writer {
     reader->execute("BEGIN");
     work(*reader);
     reader->execute("COMMIT");
-    const std::scoped_lock lock{readers_mutex_};
-    if (readers_.size() < max_idle_readers) readers_.push_back(std::move(reader));
+    put_back(std::move(reader));
   }
 
   void run_write(const Work& work) override { writes_.run(work); }
@@ -70,6 +71,14 @@ class Database final : public sql::Database, private sql::Writer {
     return reader;
   }
 
+  void put_back(std::unique_ptr<Connection> reader) {
+    const std::scoped_lock lock{readers_mutex_};
+    if (readers_.size() == max_idle_readers) return;
+    readers_.push_back(std::move(reader));
+    if (readers_.size() <= max_warm_readers) return;
+    readers_[readers_.size() - max_warm_readers - 1]->execute("PRAGMA shrink_memory");
+  }
+
   Path file_;
   Connection writer_;  ///< It closes last, and folds the log in.
   sql::WriteQueue writes_{*this};
@@ -78,7 +87,7 @@ class Database final : public sql::Database, private sql::Writer {
   std::function<void()> listener_;
 
   std::mutex readers_mutex_;
-  std::vector<std::unique_ptr<Connection>> readers_;
+  std::vector<std::unique_ptr<Connection>> readers_;  ///< The last one is taken first.
 };
 
 }  // namespace
