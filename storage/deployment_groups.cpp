@@ -22,7 +22,7 @@ const sql::Listing listing{
     .owned = "g",
     .fields = {{"id", "g.id"},
                {"description", "g.description"},
-               {"default_blueprint_id", "b.id"},
+               {"default_blueprint_id", "(SELECT id FROM blueprints WHERE key = g.blueprint)"},
                {"creation_counter", "g.creation_counter", sql::Field::Type::integer}},
     .order = "g.id"};
 

@@ -51,6 +51,8 @@ sql::Listing event_listing(std::string_view searched, std::string_view order) {
                  {"type", "CASE WHEN v.type IS NULL THEN 'cloudify_log' ELSE 'cloudify_event' END"},
                  {"event_type", "v.type"},
                  {"level", "v.level"},
+                 {"is_verbose", "(coalesce(v.type, v.level) IN ('workflow_node_event', 'debug'))",
+                  Type::boolean},
                  {"node_id", "v.node"},
                  {"node_name", "v.node"},
                  {"node_instance_id", "v.instance"},
@@ -86,12 +88,16 @@ struct EventSearch {
     const bool events = types.empty() || contains(types, "cloudify_event");
     const bool logs = types.empty() || contains(types, "cloudify_log");
     if (events && logs) query.filters.erase("type");
-    const std::size_t counted = of_executions.filters.size() + (events && logs ? 0 : 1);
+    const bool only_info = asks_only_for(query, "level", {"info"});
+    const std::size_t counted =
+        of_executions.filters.size() + (events && logs ? 0 : 1) + (only_info ? 1 : 0);
     const bool is_total =
         query.filters.size() == counted && query.ranges.empty() && query.search.empty();
     const bool is_narrowed = !of_executions.filters.empty();
     const std::string sum =
-        fmt::format("sum({:d} * e.event_count + {:d} * e.log_count)", events, logs);
+        only_info && is_total
+            ? fmt::format("sum({:d} * e.info_count)", logs)
+            : fmt::format("sum({:d} * e.event_count + {:d} * e.log_count)", events, logs);
     const std::int64_t candidates =
         is_total || is_narrowed ? execution_fields.count(db, reach, of_executions, sum) : 0;
     if (is_total) total = candidates;

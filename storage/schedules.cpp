@@ -103,11 +103,10 @@ bool Schedules::save(const ScheduleRecord& schedule, Submission* run) {
   const Timetable& when = schedule.timetable;
   return database_.write([&](Transaction& db) {
     const std::int64_t saved = db.execute(
-        "UPDATE schedules SET created_by = ?, workflow = ?, parameters = ?, arguments = ?, rrule = "
-        "?, "
-        "recurrence = ?, weekdays = ?, run_count = ?, since = ?, until = ?, last_at = ?, slip = ?, "
-        "stop_on_fail = ?, enabled = ?, next_at = ?, error = ?, version = version + 1 "
-        "WHERE key = ? AND version = ?",
+        "UPDATE schedules SET created_by = ?, workflow = ?, parameters = ?, arguments = ?, "
+        "rrule = ?, recurrence = ?, weekdays = ?, run_count = ?, since = ?, until = ?, "
+        "last_at = ?, slip = ?, stop_on_fail = ?, enabled = ?, next_at = ?, error = ?, "
+        "version = version + 1 WHERE key = ? AND version = ?",
         {schedule.ownership.created_by, schedule.workflow,
          sql::Blob{cipher_.seal_value(schedule.parameters)}, to_json(schedule.arguments),
          when.rrule, when.recurrence, to_json(when.weekdays), when.count, when.since, when.until,

@@ -22,6 +22,7 @@ Events:
       summary: List events and log lines
       query:
         execution_id: string
+        is_verbose: boolean False leaves out instances' changes of state and debug lines
         _after: integer Only those with a higher sequence
         _range: ['string FIELD,FROM,TO']
       lists: Event

@@ -1,10 +1,9 @@
 #include "storage/sql/conditions.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 #include "storage/filter_rows.hpp"
 
@@ -17,13 +16,6 @@ using Operator = FilterRule::Operator;
 constexpr std::size_t max_arguments = 10'000;
 constexpr std::size_t max_tests = 200;
 constexpr std::size_t max_pattern_size = 4096;
-
-std::optional<std::int64_t> parse_integer(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
 
 /// LIKE patterns for `parts`, in which no character is special.
 Strings patterns_for(const char* before, Strings parts, const char* after) {
@@ -54,8 +46,8 @@ std::string comparable(const Field& field) {
 }  // namespace
 
 Conditions::Conditions(Transaction& transaction, const Listing& listing, const Reach& reach,
-                       const ListQuery& query)
-    : listing_{listing} {
+                       const ListQuery& query, Goal goal)
+    : listing_{listing}, goal_{goal} {
   if (!listing.owned.empty()) {
     Reach::Condition condition = reach.condition(listing.owned);
     clauses_.push_back(std::move(condition.text));
@@ -153,13 +145,15 @@ std::string Conditions::label_test(const FilterRule& rule) {
                        replace_all(test, "{}", join(Strings(rule.values.size(), "?"), ", ")));
   };
   const std::string key{listing_.key};
+  // The database cannot start from the labels if they are held against an expression.
+  const std::string is_among = key + (goal_ == Goal::one_page ? " + 0 IN " : " IN ");
   switch (rule.test) {
     case Operator::is_null:
       return key + " NOT IN " + labels_where("");
     case Operator::is_not_null:
-      return key + " IN " + labels_where("");
+      return is_among + labels_where("");
     case Operator::any_of:
-      return key + " IN " + labels_where(" AND value IN ({})");
+      return is_among + labels_where(" AND value IN ({})");
     case Operator::not_any_of:
       return "EXISTS " + labels_where(" AND value NOT IN ({}) AND item = " + key);
     default:
@@ -198,7 +192,7 @@ void Conditions::add_argument(const Field& field, const std::string& text) {
   };
   switch (field.type) {
     case Field::Type::integer:
-      return add(parse_integer(text), "an integer");
+      return add(parse_number<std::int64_t>(text), "an integer");
     case Field::Type::boolean: {
       const std::string word = ascii_lower(text);
       const bool is_boolean = word == "true" || word == "false";

@@ -11,9 +11,13 @@ namespace tutti::sql {
 /// The WHERE clause of a list, with its arguments.
 class Conditions {
  public:
+  /// A page is best found by going through the rows in its order until it is full, and all rows by
+  /// starting from those that have a label.
+  enum class Goal { all_rows, one_page };
+
   /// Throws Error for a query that the listing cannot answer.
   Conditions(Transaction& transaction, const Listing& listing, const Reach& reach,
-             const ListQuery& query);
+             const ListQuery& query, Goal goal = Goal::all_rows);
   Conditions(const Conditions&) = delete;
   Conditions& operator=(const Conditions&) = delete;
 
@@ -36,6 +40,7 @@ class Conditions {
   void add_text(std::string text);
 
   const Listing& listing_;
+  Goal goal_;
   Strings clauses_;
   std::size_t tests_ = 0;
   std::vector<Argument> arguments_;

@@ -18,6 +18,14 @@ std::string value_of(const Field& field) {
   throw invalid(fmt::format("cannot sort by '{}', of which a row may have several", field.name));
 }
 
+/// The databases differ on where nulls go, so an order must say. But that would cost PostgreSQL its
+/// indexes on these columns, which are never null.
+bool is_indexed(std::string_view terms) {
+  static const Strings columns{"key",        "id",       "name",   "display_name",
+                               "created_at", "sequence", "status", "latest_status"};
+  return contains(columns, terms.substr(terms.rfind('.') + 1));
+}
+
 /// An ORDER BY clause, and its arguments. It refers to the query.
 struct Ordering {
   Ordering(const Listing& listing, const ListQuery& query) {
@@ -26,11 +34,7 @@ struct Ordering {
     for (const ListQuery::Order& order : query.sort) {
       const std::string terms = expression_for(listing, order.field);
       add(terms, order.descending);
-      // The databases differ on nulls; but saying this of every column would cost PostgreSQL its
-      // indexes.
-      const bool may_be_null = terms.starts_with("(SELECT") ||
-                               (terms.ends_with("_at") && !terms.ends_with("created_at"));
-      if (may_be_null) text += order.descending ? " NULLS LAST" : " NULLS FIRST";
+      if (!is_indexed(terms)) text += order.descending ? " NULLS LAST" : " NULLS FIRST";
     }
     // Ties follow the last direction, so that "newest first" holds within one millisecond too.
     const bool descending = !query.sort.empty() && query.sort.back().descending;
@@ -124,7 +128,8 @@ std::vector<Key> Listing::keys(Transaction& transaction, const Reach& reach,
 std::int64_t Listing::read_page(Transaction& transaction, const Reach& reach,
                                 const ListQuery& query,
                                 const Transaction::RowHandler& on_row) const {
-  const Conditions conditions{transaction, *this, reach, query};
+  const Conditions conditions{transaction, *this, reach, query,
+                              query.size ? Conditions::Goal::one_page : Conditions::Goal::all_rows};
   const Ordering ordering{*this, query};
   std::string where =
       fmt::format("{} ORDER BY {} LIMIT ? OFFSET ?", conditions.text(), ordering.text);

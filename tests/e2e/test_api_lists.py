@@ -11,9 +11,10 @@ PLAIN = """
         interfaces: {cloudify.interfaces.lifecycle: {create: create.sh}}
     capabilities: {word: {value: {get_input: word}}}
 """
-CREATE = (
-    '[ "$(ctx deployment id)" != broken ] || ctx abort_operation no; ctx logger warning careful'
-)
+CREATE = """
+    ctx logger debug begun; ctx logger info one; ctx logger info two
+    [ "$(ctx deployment id)" != broken ] || ctx abort_operation no; ctx logger warning careful
+"""
 LABELS = {
     "a_1": [{"env": "prod"}, {"env": "eu"}, {"rank": "2"}],
     "a-2": [{"Env": "prod"}, {"rank": "1"}],
@@ -212,6 +213,7 @@ def test_event_totals_agree_with_the_events(daemon, plain):
         plain(name)
         last = daemon.run(name, "install", status)["id"]
     daemon.delete("/events", deployment_id="fine", type="cloudify_event")
+    assert daemon.delete("/events", deployment_id="fine", message="one")["items"] == [1]
     everything = daemon.items("/events")
     for query in [
         {},
@@ -220,12 +222,37 @@ def test_event_totals_agree_with_the_events(daemon, plain):
         {"execution_id": last},
         {"workflow_id": "install", "type": "cloudify_event"},
         {"level": "warning"},
+        {"level": "info"},
+        {"level": "info", "deployment_id": "fine"},
+        {"level": "info", "type": "cloudify_event"},
         {"event_type": "task_failed"},
     ]:
         expected = [event for event in everything if query.items() <= event.items()]
         page = daemon.get("/events", _size=1, _sort="-timestamp", **query)
         assert page["metadata"]["pagination"]["total"] == len(expected), query
         assert page["items"] == expected[-1:], query
+    verbose = {"workflow_node_event", "debug"}
+    quiet = [one for one in everything if (one["event_type"] or one["level"]) not in verbose]
+    assert daemon.items("/events", is_verbose=False) == quiet != everything
+
+
+def test_what_is_not_set_sorts_first(daemon, plain):
+    plain("shop")
+    daemon.run("shop", "install")
+    schedule = {"workflow_id": "install", "since": "2400-01-01", "count": 1}
+    for name, given in [("a", True), ("b", False)]:
+        until = {"until": "2401-01-01"} if given else {}
+        daemon.put(f"/execution-schedules/{name}", schedule | until, deployment_id="shop")
+        daemon.put(f"/deployment-groups/{name}", {"blueprint_id": "plain"} if given else {})
+    for path, field in [
+        ("/execution-schedules", "until"),
+        ("/deployment-groups", "default_blueprint_id"),
+        ("/events", "level"),
+        ("/events", "event_type"),
+    ]:
+        for sign, place in [("", 0), ("-", -1)]:
+            values = [item[field] for item in daemon.items(path, _sort=sign + field)]
+            assert values[place] is None and any(values), sign + field
 
 
 def test_sites(daemon, plain):
