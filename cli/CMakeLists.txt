@@ -1,5 +1,5 @@
 tutti_library(cli PRIVATE
-  tutti_api CLI11::CLI11 PkgConfig::sodium
+  tutti_api CLI11::CLI11
   tutti_aiorchestra tutti_artifact
   tutti_diamond tutti_gcp tutti_occi tutti_openstack tutti_script tutti_ssh tutti_vcloud)
 tutti_embed(tutti_cli completion_bash reference/completion.bash.in)

@@ -6,7 +6,8 @@
 
 namespace tutti::cli {
 
-/// What was typed. The table in program.cpp says which command takes which, and what each means.
+/// What was typed. program.cpp and settings/table.cpp say which command takes which, and what each
+/// means.
 struct Arguments {
   bool json = false;
 
@@ -102,6 +103,7 @@ struct Arguments {
   std::vector<std::string> allowed_webhook_networks;
   std::optional<double> keep_events;
   std::optional<double> keep_executions;
+  std::optional<double> keep_audit;
   std::optional<int> execution_concurrency;
   std::vector<std::string> executor_concurrency;
   std::vector<std::string> allowed_import_networks;

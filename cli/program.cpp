@@ -3,33 +3,16 @@
 #include "cli/commands/administer.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/operate.hpp"
+#include "cli/options.hpp"
+#include "cli/settings/table.hpp"
 
 namespace tutti::cli {
 namespace {
 
-Option required(Option option) {
-  option.required = true;
-  return option;
-}
-
-Option at_least(int minimum, Option option) {
-  option.minimum = minimum;
-  return option;
-}
-
-Option not_with(std::string other, Option option) {
-  option.excludes = std::move(other);
-  return option;
-}
-
-OptionGroup options(std::vector<Option> list) {
-  return {"Options", std::move(list)};
-}
-
 /// The commands, in the order of the help. Options that several take are members.
-class Table {
+class Table : CommonOptions {
  public:
-  explicit Table(Arguments& arguments) : a_{arguments} {}
+  using CommonOptions::CommonOptions;
 
   [[nodiscard]] std::vector<Command> commands() const {
     return {
@@ -67,7 +50,7 @@ class Table {
                 {options({required(deployment_),
                           execution_,
                           json_,
-                          {"--force", "", &a_.force, "Also when it is being cancelled already"},
+                          {"--force", "", &a_.force, "Cancel even if a cancel is under way"},
                           {"--kill", "", &a_.kill, "Also end the operations that are running"}}),
                  store_}),
         command("status", "Show what is deployed", status, {options({deployment_, json_}), store_}),
@@ -129,14 +112,9 @@ class Table {
         command("manual", "Print the manual page, for 'man -l -'", print_manual, {})};
   }
 
-  [[nodiscard]] std::vector<OptionGroup> settings() const {
-    return {serve_options(), serve_log(),     serve_network(), serve_history(),
-            serve_limits(),  serve_imports(), serve_cluster()};
-  }
-
  private:
   [[nodiscard]] std::vector<OptionGroup> before_settings(const std::vector<Option>& list) const {
-    std::vector<OptionGroup> groups = settings();
+    std::vector<OptionGroup> groups = daemon_settings(a_);
     std::vector<Option>& first = groups.front().options;
     first.insert(first.begin(), list.begin(), list.end());
     return groups;
@@ -273,96 +251,18 @@ class Table {
                               json_, data_dir_})})};
   }
 
-  [[nodiscard]] OptionGroup serve_options() const {
-    return options({{"--listen", "HOST:PORT", &a_.listen,
-                     "127.0.0.1:8080 by default; port 0 takes a free one"},
-                    data_dir_,
-                    plugins_dir_,
-                    {"--runner-sockets", "DIR", &a_.runner_sockets,
-                     "Run scripts in the tenants' runners that listen there"},
-                    shutdown_grace_});
-  }
-
-  [[nodiscard]] OptionGroup serve_log() const {
-    return {"Log",
-            {{"--log-level", "LEVEL", &a_.log_level, "debug, info (the default), warning or error"},
-             {"--log-format", "FORMAT", &a_.log_format, "text, json or, as under systemd, journal"},
-             {"-v,--verbose", "", &a_.verbose, "The level debug, whatever --log-level says"}}};
-  }
-
-  [[nodiscard]] OptionGroup serve_network() const {
-    return {
-        "Network",
-        {{"--tls-cert", "FILE", &a_.tls_cert, "A PEM certificate chain; SIGHUP reloads it"},
-         {"--tls-key", "FILE", &a_.tls_key, "Its key"},
-         {"--allow-plain-http", "", &a_.allow_plain_http, "Listen beyond loopback without TLS"},
-         {"--cors-origin", "ORIGIN", &a_.cors_origins, "A site whose pages may call; repeatable"},
-         {"--allow-webhooks-to", "NETWORK", &a_.allowed_webhook_networks,
-          "A private address or network; repeatable"}}};
-  }
-
-  [[nodiscard]] OptionGroup serve_cluster() const {
-    return {
-        "Several managers",
-        {database_,
-         {"--manager-name", "NAME", &a_.manager_name, "The host's name by default"},
-         {"--lease", "SECONDS", &a_.lease, "Of silence, until another takes over; 10 by default"}}};
-  }
-
-  [[nodiscard]] OptionGroup serve_history() const {
-    return {"History",
-            {{"--keep-events", "DAYS", &a_.keep_events,
-              "After an execution's end; for good by default"},
-             {"--keep-executions", "DAYS", &a_.keep_executions, "The same for executions"}}};
-  }
-
-  [[nodiscard]] OptionGroup serve_limits() const {
-    return {"Retries and limits",
-            {task_retries_,
-             task_retry_interval_,
-             subgraph_retries_,
-             at_least(1, {"--concurrency", "N", &a_.concurrency, "Operations at once, in all"}),
-             at_least(1, {"--execution-concurrency", "N", &a_.execution_concurrency,
-                          "Operations at once for an execution"}),
-             {"--executor-concurrency", "PLUGIN=N", &a_.executor_concurrency,
-              "Operations at once for a plugin; repeatable"}}};
-  }
-
-  [[nodiscard]] OptionGroup serve_imports() const {
-    return {"What blueprints may reach",
-            {import_map_,
-             profile_path_,
-             offline_,
-             strict_,
-             {"--allow-imports-from", "NETWORK", &a_.allowed_import_networks,
-              "A private address or network, such as 10.0.0.0/8; repeatable"},
-             {"--lend-credentials-to", "TENANT", &a_.lend_credentials_to,
-              "Let its blueprints use this machine's cloud credentials; repeatable"}}};
-  }
-
-  Arguments& a_;
-
-  Option json_{"--json", "", &a_.json, "Print one JSON value and nothing else"};
+  Option json_{"--json", "", &a_.json, "Print only one JSON value on standard output"};
   Option verbose_{"-v,--verbose", "", &a_.verbose, "Show every event, and debug lines"};
   Option deployment_{"-d,--deployment", "NAME", &a_.deployment, "The deployment"};
   Option execution_{"-e,--execution", "ID", &a_.execution, "One of the deployment's executions"};
 
   Option config_{"--config", "FILE", &a_.config, "The daemon's settings (TUTTI_CONFIG)"};
-  Option database_{"--database", "URL", &a_.database,
-                   "postgresql://USER@HOST/NAME, in place of SQLite"};
 
   Option path_{"PATH", "", &a_.path, "A YAML file, a folder or an archive"};
   Option inputs_{"-i,--inputs", "VALUES", &a_.inputs,
                  "key=value, JSON, YAML or a file; repeatable"};
   Option blueprint_id_{"-b,--blueprint-id", "ID", &a_.blueprint_id,
                        "Keep the blueprint under this id"};
-  Option import_map_{"--import-map", "FILE", &a_.import_map, "A JSON object from imports to files"};
-  Option profile_path_{"--profile-path", "DIR", &a_.profile_path,
-                       "Where TOSCA profiles are looked for; repeatable"};
-  Option strict_{"--strict", "", &a_.strict,
-                 "Refuse what bends TOSCA's grammar, and duplicate keys"};
-  Option offline_{"--offline", "", &a_.offline,
-                  "Fetch no import, and call no cloud beyond loopback"};
   Option runtime_only_{"--runtime-only-evaluation", "", &a_.runtime_only_evaluation,
                        "Leave every function for run time"};
   OptionGroup new_deployment_ = blueprint({required(path_), inputs_, blueprint_id_, runtime_only_});
@@ -372,32 +272,22 @@ class Table {
       {{"-p,--parameters", "VALUES", &a_.parameters, "key=value, JSON, YAML or a file; repeatable"},
        {"--allow-custom-parameters", "", &a_.allow_custom_parameters,
         "Accept undeclared parameters"},
-       {"--force", "", &a_.force, "Whatever its availability rules say"},
+       {"--force", "", &a_.force, "Despite its availability rules, and deployments that use it"},
        {"--dry-run", "", &a_.dry_run, "Go through it, but run no operation"},
        {"--queue", "", &a_.queue, "Wait for the deployment's other executions"},
        not_with("--queue", {"--alongside", "", &a_.alongside, "Run beside them"})}};
 
-  Option task_retries_ = at_least(-1, {"--task-retries", "N", &a_.task_retries,
-                                       "For each operation; 60 by default, -1 for no limit"});
-  Option task_retry_interval_{"--task-retry-interval", "SECONDS", &a_.task_retry_interval,
-                              "Between attempts; 15 by default"};
-  Option subgraph_retries_ = at_least(-1, {"--subgraph-retries", "N", &a_.subgraph_retries,
-                                           "Repeats of an instance's failed sequence"});
-  Option shutdown_grace_{"--shutdown-grace", "SECONDS", &a_.shutdown_grace,
-                         "For running operations after SIGTERM; 30 by default"};
-  OptionGroup running_{"Retries and limits",
-                       {task_retries_,
-                        task_retry_interval_,
-                        subgraph_retries_,
-                        at_least(1, {"--concurrency", "N", &a_.concurrency, "Operations at once"}),
-                        {"--wait-after-fail", "SECONDS", &a_.wait_after_fail,
-                         "For other branches after a failure; 600 by default"},
-                        shutdown_grace_,
-                        verbose_}};
+  OptionGroup running_{
+      "Retries and limits",
+      {task_retries_,
+       task_retry_interval_,
+       subgraph_retries_,
+       at_least(1, {"--concurrency", "N", &a_.concurrency, "Operations at once; 32 by default"}),
+       {"--wait-after-fail", "SECONDS", &a_.wait_after_fail,
+        "For other branches after a failure; 600 by default"},
+       shutdown_grace_,
+       verbose_}};
 
-  Option data_dir_{"--data-dir", "DIR", &a_.data_dir, "The store; ~/.local/state/tutti by default"};
-  Option plugins_dir_{"--plugins-dir", "DIR", &a_.plugins_dir,
-                      "Executors to load (TUTTI_PLUGINS_DIR)"};
   OptionGroup store_{
       "Store",
       {data_dir_,
@@ -407,10 +297,6 @@ class Table {
 };
 
 }  // namespace
-
-std::vector<OptionGroup> daemon_settings(Arguments& arguments) {
-  return Table{arguments}.settings();
-}
 
 Command program(Arguments& arguments) {
   return {.name = "tutti",

@@ -48,6 +48,9 @@ runner-sockets: /run/tutti-runner
 #keep-events: 30
 #keep-executions: 365
 
+# Days until an entry of the audit log is deleted.
+#keep-audit: 730
+
 ## Retries and limits
 
 # Defaults for executions that do not set their own. -1 retries without end.

@@ -48,11 +48,13 @@ void require_parent_at_work(Transaction& db, const ExecutionRecord& execution) {
 
 /// A resume skips what was done, which is wrong once another execution may have undone it.
 void require_not_overtaken(Transaction& db, const ExecutionRecord& execution) {
-  const std::optional<std::string> later = db.text(
-      "SELECT workflow FROM executions other WHERE deployment = ? AND dry_run = 0 AND EXISTS "
-      "(SELECT 1 FROM events WHERE execution = other.key AND type = 'workflow_node_event' "
-      "AND key > (SELECT max(key) FROM events WHERE execution = ?)) ORDER BY key",
-      {execution.deployment, execution.key});
+  for (const Key running :
+       db.integers("SELECT key FROM executions WHERE deployment = ? AND ended_at IS NULL",
+                   {execution.deployment})) {
+    mark_overtaken(db, running);
+  }
+  const std::optional<std::string> later =
+      db.text("SELECT overtaken_by FROM executions WHERE key = ?", {execution.key});
   if (!later) return;
   throw conflict(
       fmt::format("cannot resume execution {}: '{}' has changed the states of instances since; "
@@ -134,7 +136,7 @@ void reopen_execution(Transaction& db, const ExecutionRecord& execution, Executi
   if (!obstacle.empty()) throw busy(execution.deployment_id, obstacle, "wait for it, or cancel it");
   db.execute(
       "UPDATE executions SET status = ?, resumed_at = ?, resume_forced = ?, error = '', "
-      "ended_at = NULL, settings = ? WHERE key = ?",
+      "ended_at = NULL, overtaken_by = NULL, settings = ? WHERE key = ?",
       {to_string(status), current_time(), force, settings_column(execution.settings),
        execution.key});
   if (status == pending) make_latest(db, execution.key);

@@ -173,6 +173,18 @@ void start_execution(Transaction& db, Key execution, Time at) {
   append_events(db, execution, {{.at = at, .type = "workflow_started", .message = message}});
 }
 
+void mark_overtaken(Transaction& db, Key execution) {
+  db.execute(
+      "UPDATE executions SET overtaken_by = later.workflow FROM executions later "
+      "WHERE later.key = ? AND later.dry_run = 0 AND executions.deployment = later.deployment "
+      "AND executions.status IN ('failed', 'cancelled') AND executions.key <> later.key "
+      "AND executions.overtaken_by IS NULL AND coalesce((SELECT key FROM events "
+      "WHERE execution = executions.key ORDER BY sequence DESC LIMIT 1), 0) < "
+      "(SELECT key FROM events WHERE execution = ? AND type = 'workflow_node_event' "
+      "ORDER BY sequence DESC LIMIT 1)",
+      {execution, execution});
+}
+
 void end_execution(Transaction& db, Key execution, ExecutionStatus status, const std::string& error,
                    Time at) {
   // A kill of what a cancel left running ends the execution a second time, which is no news.
@@ -181,6 +193,7 @@ void end_execution(Transaction& db, Key execution, ExecutionStatus status, const
   db.execute("UPDATE executions SET status = ?, error = ?, ended_at = ? WHERE key = ?",
              {to_string(status), error, at, execution});
   follow_end(db, execution, status);
+  mark_overtaken(db, execution);
   if (!workflow) return;
   const std::string_view how =
       status == ExecutionStatus::terminated ? "succeeded" : to_string(status);

@@ -49,4 +49,8 @@ void make_latest(sql::Transaction& db, Key execution);
 /// Adds the deployment of one that has ended to the group that collects such outcomes, if any.
 void collect_by_outcome(sql::Transaction& db, Key execution);
 
+/// Notes it on the failed and cancelled executions of its deployment, if it has changed a state
+/// since they stopped. Its end does so, because the events that show this may then be deleted.
+void mark_overtaken(sql::Transaction& db, Key execution);
+
 }  // namespace tutti

@@ -14,18 +14,11 @@ std::optional<Key> Expiry::trim_events(Time cutoff, Key from) {
         {from, cutoff});
     std::int64_t allowance = 2000;
     for (const Key execution : executions) {
-      const auto last = [&](const char* type) {
-        return db
-            .integer(
-                "SELECT key FROM events WHERE execution = ? AND ? IN ('', type) "
-                "ORDER BY sequence DESC LIMIT 1",
-                {execution, type})
-            .value_or(0);
-      };
       allowance -= db.execute(
-          "DELETE FROM events WHERE key IN (SELECT key FROM events WHERE execution = ? "
-          "AND key NOT IN (?, ?) ORDER BY sequence LIMIT ?)",
-          {execution, last(""), last("workflow_node_event"), allowance});
+          "DELETE FROM events WHERE key IN (SELECT key FROM events WHERE execution = ? AND "
+          "sequence < (SELECT max(sequence) FROM events WHERE execution = ?) "
+          "ORDER BY sequence LIMIT ?)",
+          {execution, execution, allowance});
       if (allowance == 0) return execution;
     }
     if (executions.empty()) return std::nullopt;
@@ -40,6 +33,17 @@ Strings Expiry::executions(Time cutoff) const {
         "WHERE e.ended_at < ? AND e.owner IS NULL AND d.latest_execution <> e.key "
         "AND d.create_execution <> e.id ORDER BY e.ended_at LIMIT 100",
         {cutoff});
+  });
+}
+
+bool Expiry::trim_audit(Time cutoff) {
+  constexpr std::int64_t most = 2000;
+  return database_.write([&](Transaction& db) {
+    // Keys rise with time, which has no index.
+    return db.execute(
+               "DELETE FROM audit WHERE key IN (SELECT key FROM audit ORDER BY key LIMIT ?) "
+               "AND at < ?",
+               {most, cutoff}) == most;
   });
 }
 

@@ -13,12 +13,15 @@ class Expiry : public Table {
   using Table::Table;
 
   /// Deletes some events of executions that ended before `cutoff`, beginning with the execution
-  /// `from`, and says where to go on. Each keeps its last event and its last change of a state, by
-  /// which a resume knows its next number and whether it has been overtaken.
+  /// `from`, and says where to go on. Each keeps its last event, from which a resume numbers on.
   [[nodiscard]] std::optional<Key> trim_events(Time cutoff, Key from);
 
   /// The ids of the first few executions that ended before `cutoff` and may be deleted.
   [[nodiscard]] Strings executions(Time cutoff) const;
+
+  /// Deletes some entries of the audit log from before `cutoff`, and says whether there may be
+  /// more.
+  [[nodiscard]] bool trim_audit(Time cutoff);
 };
 
 }  // namespace tutti

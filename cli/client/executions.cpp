@@ -69,6 +69,14 @@ Value give_up(Client& client, const Value& execution) {
   return current;
 }
 
+std::int64_t last_event(Client& client, const Value& execution) {
+  const List last = client.list("/events", {{"execution_id", execution["id"].as_string()},
+                                            {"_sort", "-sequence"},
+                                            {"_include", "sequence"},
+                                            {"_size", "1"}});
+  return last.empty() ? 0 : last[0]["sequence"].as_integer();
+}
+
 Activity activity_of(Client& client, const Value& execution, std::size_t limit) {
   return {operations_in("started", client, execution, limit),
           operations_in("rescheduled", client, execution, limit)};

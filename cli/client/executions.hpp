@@ -42,4 +42,7 @@ struct Activity {
 /// With at most `limit` items of each kind.
 [[nodiscard]] Activity activity_of(Client& client, const Value& execution, std::size_t limit);
 
+/// Its `sequence`, or 0 if there is none.
+[[nodiscard]] std::int64_t last_event(Client& client, const Value& execution);
+
 }  // namespace tutti::cli

@@ -2,24 +2,15 @@
 
 #include <memory>
 
-#include <sodium.h>
-
 #include "cli/environment.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "plugins/common/encoding.hpp"
 #include "plugins/common/http_client.hpp"
 
 namespace tutti::cli {
 namespace {
-
-std::string base64(std::string_view bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
-  sodium_bin2base64(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()),
-                    bytes.size(), sodium_base64_VARIANT_ORIGINAL);
-  text.pop_back();  // The terminating NUL.
-  return text;
-}
 
 http::Headers with_credentials(http::Headers headers) {
   if (const std::string token = environment("TUTTI_TOKEN"); !token.empty()) {
@@ -27,7 +18,7 @@ http::Headers with_credentials(http::Headers headers) {
   } else if (const std::string password = environment("TUTTI_PASSWORD"); !password.empty()) {
     const std::string user = environment("TUTTI_USERNAME");
     headers.set("authorization",
-                "Basic " + base64((user.empty() ? "admin" : user) + ":" + password));
+                "Basic " + to_base64((user.empty() ? "admin" : user) + ":" + password));
   }
   return headers;
 }

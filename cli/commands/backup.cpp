@@ -15,8 +15,7 @@ namespace tutti::cli {
 namespace {
 
 Path sqlite_folder(const Arguments& flags, std::string_view tool) {
-  const Arguments arguments =
-      with_settings(flags, [](const Arguments& /*needs no certificate or plugin*/) {});
+  const Arguments arguments = with_settings(flags);
   if (arguments.database.empty()) return data_folder(arguments);
   throw invalid(
       fmt::format("this store is in PostgreSQL: use {}, and keep TUTTI_SECRET_KEY, without which a "

@@ -48,8 +48,6 @@ int list_hosts(const Arguments& arguments);
 int forget_host(const Arguments& arguments);
 
 // serve.cpp
-int rotate_store_key(const Arguments& arguments);
-int migrate_store(const Arguments& arguments);
-int serve(const Arguments& arguments);
+int serve(const Arguments& flags);
 
 }  // namespace tutti::cli

@@ -3,6 +3,8 @@
 #include <iterator>
 #include <thread>
 
+#include <fmt/format.h>
+
 #include "cli/client/executions.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/parser.hpp"
@@ -25,11 +27,11 @@ class EventReader {
     for (bool more = true; more && out().failure() == 0;) {
       Query query{{"deployment_id", arguments_.deployment},
                   {"_sort", "reported_timestamp"},
-                  {"_offset", std::to_string(seen_)},
+                  {"_range", fmt::format("_storage_id,{},", last_seen_ + 1)},
                   {"_size", std::to_string(page_size)}};
       if (arguments_.execution) query.emplace_back("execution_id", *arguments_.execution);
       List page = client_.list("/events", std::move(query));
-      seen_ += page.size();
+      if (!page.empty()) last_seen_ = page.back()["_storage_id"].as_integer();
       more = page.size() == page_size;
       if (arguments_.json) {
         std::move(page.begin(), page.end(), std::back_inserter(kept_));
@@ -45,7 +47,7 @@ class EventReader {
  private:
   Client& client_;
   const Arguments& arguments_;
-  std::size_t seen_ = 0;
+  std::int64_t last_seen_ = 0;  ///< Not a count, since older events may be deleted meanwhile.
   List kept_;
 };
 

@@ -21,4 +21,8 @@ int doctor(const Arguments& flags);
 int print_completion(const Arguments& arguments);
 int print_manual(const Arguments& arguments);
 
+// store.cpp
+int rotate_store_key(const Arguments& flags);
+int migrate_store(const Arguments& flags);
+
 }  // namespace tutti::cli

@@ -1,7 +1,5 @@
 #include "api/serve.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
 #include "api/dashboard.hpp"
@@ -14,6 +12,7 @@
 #include "cli/settings/logging.hpp"
 #include "cli/settings/settings.hpp"
 #include "core/log.hpp"
+#include "core/number.hpp"
 #include "core/text.hpp"
 
 namespace tutti::cli {
@@ -26,11 +25,9 @@ std::optional<std::pair<std::string, Number>> name_and_number(std::string_view t
                                                               char separator) {
   const std::size_t at = text.rfind(separator);
   if (at == std::string_view::npos || at == 0) return std::nullopt;
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data() + at + 1, end, number);
-  if (error != std::errc{} || stop != end) return std::nullopt;
-  return std::pair{std::string{text.substr(0, at)}, number};
+  const auto number = parse_number<Number>(text.substr(at + 1));
+  if (!number) return std::nullopt;
+  return std::pair{std::string{text.substr(0, at)}, *number};
 }
 
 http::ServerOptions server_options(const Arguments& arguments) {
@@ -60,7 +57,8 @@ api::ServeOptions serve_options(const Arguments& arguments) {
   api::ServeOptions options{.server = server_options(arguments),
                             .webhook_policy = AddressPolicy{arguments.allowed_webhook_networks},
                             .retention = {days("--keep-events", arguments.keep_events),
-                                          days("--keep-executions", arguments.keep_executions)},
+                                          days("--keep-executions", arguments.keep_executions),
+                                          days("--keep-audit", arguments.keep_audit)},
                             .pages = api::serve_dashboard};
   if (std::string password = environment("TUTTI_ADMIN_PASSWORD"); !password.empty()) {
     options.admin_password = std::move(password);

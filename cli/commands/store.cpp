@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "cli/commands/commands.hpp"
+#include "cli/commands/operate.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/setup.hpp"
 #include "cli/parser.hpp"
+#include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -14,7 +15,8 @@
 
 namespace tutti::cli {
 
-int rotate_store_key(const Arguments& arguments) {
+int rotate_store_key(const Arguments& flags) {
+  const Arguments arguments = with_settings(flags);
   const std::string key = environment("TUTTI_SECRET_KEY");
   const std::string new_key = environment("TUTTI_NEW_SECRET_KEY");
   if (!key.empty() && new_key.empty()) {
@@ -35,7 +37,8 @@ int rotate_store_key(const Arguments& arguments) {
   return exit_success;
 }
 
-int migrate_store(const Arguments& arguments) {
+int migrate_store(const Arguments& flags) {
+  const Arguments arguments = with_settings(flags);
   const Path folder = data_folder(arguments);
   Map rows;
   std::size_t total = 0;

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cli/environment.hpp"
-#include "cli/program.hpp"
+#include "cli/settings/table.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "engine/yaml/document.hpp"
@@ -180,6 +180,10 @@ Arguments with_settings(const Arguments& flags, const SettingsCheck& check) {
   }
   file.finish(keys);
   return result;
+}
+
+Arguments with_settings(const Arguments& flags) {
+  return with_settings(flags, [](const Arguments& /*unchecked*/) {});
 }
 
 }  // namespace tutti::cli

@@ -16,4 +16,8 @@ using SettingsCheck = std::function<void(const Arguments&)>;
 /// variable. A value that another overrides is checked too.
 [[nodiscard]] Arguments with_settings(const Arguments& flags, const SettingsCheck& check);
 
+/// The same for a command that needs only the daemon's store, and none of its certificates or
+/// plugins.
+[[nodiscard]] Arguments with_settings(const Arguments& flags);
+
 }  // namespace tutti::cli

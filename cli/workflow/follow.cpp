@@ -73,18 +73,28 @@ class Follower {
 
   /// Gives whether there may be more.
   bool show_events() {
-    const List events = client_.list("/events", {{"execution_id", execution_["id"].as_string()},
-                                                 {"_after", std::to_string(cursor_)},
-                                                 {"_size", std::to_string(events_per_page)},
-                                                 {"_include", shown_event_fields}});
+    const std::int64_t last_stored = last_event(client_, execution_);
+    const List events = last_stored > cursor_ ? next_events() : List{};
+    const bool is_full = events.size() == events_per_page;
     if (output_.is_terminal() && (!events.empty() || Clock::now() > activity_read_ + 1s)) {
       activity_ =
           activity_of(client_, execution_, std::clamp<std::size_t>(output_.size().rows / 4, 1, 8));
       activity_read_ = Clock::now();
     }
     if (!events.empty()) cursor_ = events.back()["sequence"].as_integer();
+    // So that those which were left out are not looked through again.
+    if (!is_full) cursor_ = std::max(cursor_, last_stored);
     draw(event_lines(events, detail_));
-    return events.size() == events_per_page;
+    return is_full;
+  }
+
+  List next_events() {
+    Query query{{"execution_id", execution_["id"].as_string()},
+                {"_after", std::to_string(cursor_)},
+                {"_size", std::to_string(events_per_page)},
+                {"_include", shown_event_fields}};
+    if (detail_ != EventDetail::all) query.emplace_back("is_verbose", "false");
+    return client_.list("/events", std::move(query));
   }
 
   void draw(const Lines& lasting) {

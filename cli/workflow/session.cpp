@@ -18,20 +18,13 @@ namespace tutti::cli {
 namespace {
 
 /// Null leaves a setting to the manager or, on a resume, as it was.
-Map with_settings(Map fields, const Arguments& arguments) {
+Map with_limits(Map fields, const Arguments& arguments) {
   fields.set("task_retries", arguments.task_retries);
   fields.set("task_retry_interval", arguments.task_retry_interval);
   fields.set("subgraph_retries", arguments.subgraph_retries);
   fields.set("concurrency", arguments.concurrency);
   fields.set("wait_after_fail", arguments.wait_after_fail);
   return fields;
-}
-
-std::int64_t last_event(Client& client, const Value& execution) {
-  const List last = client.list("/events", {{"execution_id", execution["id"].as_string()},
-                                            {"_sort", "-reported_timestamp"},
-                                            {"_size", "1"}});
-  return last.empty() ? 0 : last[0]["sequence"].as_integer();
 }
 
 }  // namespace
@@ -42,11 +35,13 @@ Session::Session(const Arguments& arguments, std::string carry_on)
       client_{arguments, Client::Purpose::workflows} {}
 
 Map Session::parameters_for(const std::string& workflow) {
-  const GivenValues given{arguments_.parameters};
-  const Value deployment =
-      client_.get(path_of("deployments", arguments_.deployment), {{"_include", "workflows"}});
-  return given.typed([&](const std::string& name) {
-    for (const Value& declared : deployment["workflows"].as_list()) {
+  std::optional<Value> deployment;
+  return GivenValues{arguments_.parameters}.typed([&](const std::string& name) {
+    if (!deployment) {
+      deployment =
+          client_.get(path_of("deployments", arguments_.deployment), {{"_include", "workflows"}});
+    }
+    for (const Value& declared : (*deployment)["workflows"].as_list()) {
       if (declared["name"] == workflow) return text_of(declared["parameters"][name]["type"]);
     }
     return std::string{};
@@ -77,7 +72,7 @@ Value Session::submit(const std::string& path, Map fields) {
   fields.set("force", arguments_.alongside);
   fields.set("ignore_dependents", arguments_.force);
   count_stop_signals();
-  return client_.post(path, with_settings(std::move(fields), arguments_));
+  return client_.post(path, with_limits(std::move(fields), arguments_));
 }
 
 Value Session::watch(const Value& execution, std::int64_t cursor) {
@@ -101,7 +96,7 @@ Value Session::resume(Value execution) {
     return watch(execution, cursor);
   }
   const char* action = arguments_.force && has_ended(execution) ? "force-resume" : "resume";
-  return watch(client_.post(path, with_settings({{"action", action}}, arguments_)), cursor);
+  return watch(client_.post(path, with_limits({{"action", action}}, arguments_)), cursor);
 }
 
 std::optional<Value> Session::left_unfinished(const std::string& workflow, const Map& parameters) {

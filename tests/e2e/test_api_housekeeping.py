@@ -3,6 +3,7 @@
 import pytest
 
 from support.rest import pack
+from support.waiting import wait_for
 
 EMPTY = "node_templates: {thing: {type: cloudify.nodes.Root}}"
 
@@ -93,3 +94,97 @@ def test_an_icon_is_kept_and_never_served_as_a_page(daemon, blueprint):
         assert (reply.body, reply.headers["content-type"]) == (image, kind)
     daemon.patch("/blueprints/a/icon")
     daemon.get("/blueprints/a/icon", expect=404)
+
+
+def test_old_events_and_executions_expire(serve, shop, tmp_path):
+    daemon = serve("--task-retries", 0)
+    daemon.deploy("shop", shop.path, {"marks": str(tmp_path / "marks")})
+    shop.fail("app.start")
+    overtaken = daemon.run("shop", "install", "failed")["id"]
+    daemon.run("shop", "uninstall")
+    stored = daemon.items("/events", execution_id=overtaken)
+    daemon.stop()
+
+    moment = 1 / 86400
+    daemon = serve("--keep-events", moment, "--keep-executions", 1)
+    shop.release("app.start")
+    shop.hold("app.start")
+    wait_for(lambda: len(daemon.items("/events", workflow_id="uninstall")) == 1)
+    assert daemon.items("/events", execution_id=overtaken) == stored[-1:]
+    daemon.post(f"/executions/{overtaken}", {"action": "resume"}, expect=409)
+    daemon.stop()
+
+    daemon = serve("--keep-executions", moment)
+    running = daemon.execute("shop", "install")["id"]
+    wait_for(lambda: len(daemon.items("/executions", deployment_id="shop")) == 2)
+    left = {one["workflow_id"] for one in daemon.items("/executions", deployment_id="shop")}
+    assert left == {"create_deployment_environment", "install"}
+    assert daemon.items("/events", execution_id=running)[0]["sequence"] == 1
+    shop.release("app.start")
+    daemon.finished(running)
+
+
+def test_the_audit_log_expires_by_its_own_setting(serve, blueprint):
+    moment = 1 / 86400
+    daemon = serve("--keep-events", moment, "--keep-audit", 1)
+    daemon.deploy("a", blueprint(EMPTY))
+    daemon.run("a", "install")
+    wait_for(lambda: len(daemon.items("/events", workflow_id="install")) == 1)
+    assert len(daemon.items("/audit")) == 3
+    daemon.stop()
+
+    daemon = serve("--keep-audit", moment)
+    uninstall = daemon.run("a", "uninstall")["id"]
+    events = daemon.items("/events", execution_id=uninstall)
+    wait_for(lambda: daemon.items("/audit") == [])
+    assert daemon.items("/events", execution_id=uninstall) == events
+
+
+def test_expiry_gets_through_more_than_one_transaction_takes(serve, blueprint):
+    daemon = serve("--keep-events", 1 / 86400)
+    node = "{type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {start: a.sh}}}"
+    daemon.deploy("one", blueprint(f"node_templates: {{a: {node}}}", {"a.sh": "seq 4500"}))
+    execution = daemon.run("one", "install")["id"]
+    wait_for(lambda: daemon.get("/events", execution_id=execution, _size=2)["items"][1:] == [])
+    assert daemon.items("/events", execution_id=execution)[-1]["sequence"] > 4500
+
+
+@pytest.mark.parametrize(
+    "path, which",
+    [
+        ("/events", {}),
+        ("/events", {"workflow_id": "install"}),
+        ("/events", {"workflow_id": "uninstall"}),
+        ("/executions", {"workflow_id": "uninstall"}),
+    ],
+)
+def test_deleted_history_lets_no_overtaken_execution_resume(serve, shop, path, which):
+    daemon = serve("--task-retries", 0)
+    daemon.deploy("shop", shop.path, {"marks": str(shop.marks)})
+    shop.fail("app.start")
+    install = "/executions/" + daemon.run("shop", "install", "failed")["id"]
+    daemon.delete("/events", deployment_id="shop", workflow_id="install", level="info")
+    daemon.finished(daemon.post(install, {"action": "resume"}), "failed")
+
+    daemon.run("shop", "uninstall")
+    daemon.run("shop", "check_status", None, ignore_availability=True)
+    assert daemon.delete(path, deployment_id="shop", **which)["items"] not in ([0], [{"count": 0}])
+    refusal = daemon.post(install, {"action": "resume"}, expect=409)
+    assert "'uninstall' has changed the states" in refusal["message"]
+
+    # Once it has been forced, it is the later one.
+    daemon.finished(daemon.post(install, {"action": "force-resume"}), "failed")
+    shop.release("app.start")
+    daemon.finished(daemon.post(install, {"action": "resume"}))
+
+
+def test_a_follower_misses_nothing_when_older_events_are_deleted(daemon, tutti, shop):
+    daemon.deploy("shop", shop.path, {"marks": str(shop.marks)})
+    daemon.run("shop", "install")
+    shop.hold("app.delete")
+    daemon.execute("shop", "uninstall")
+    follower = tutti.start("events", "-d", "shop", "--follow", env=daemon.client_env)
+    wait_for(lambda: "Starting 'uninstall'" in follower.stdout)
+    daemon.delete("/events", deployment_id="shop")
+    shop.release("app.delete")
+    assert follower.wait(0).stdout.count("finished db.delete") == 1

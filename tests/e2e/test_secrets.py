@@ -219,6 +219,17 @@ def test_rotation_moves_the_key_into_the_environment_and_on(tutti):
     assert INNER in tutti("secrets", "get", "word", env={"TUTTI_SECRET_KEY": KEYS[1]}).stdout
 
 
+@pytest.mark.sqlite_only
+def test_rotation_finds_the_store_through_the_settings_file(tutti, tmp_path):
+    (tmp_path / "tutti.yaml").write_text("data-dir: served")
+    tutti("secrets", "set", "word", INNER)
+    tutti("secrets", "set", "word", INNER, "--data-dir", "served")
+    files = [folder / "secret.key" for folder in (tutti.data, tmp_path / "served")]
+    before = [file.read_text() for file in files]
+    tutti("rotate-key", env={"TUTTI_CONFIG": "tutti.yaml"})
+    assert [file.read_text() == old for file, old in zip(files, before)] == [True, False]
+
+
 @pytest.mark.parametrize("committed", [False, True])
 def test_a_rotation_that_was_cut_short_is_settled(tutti, committed):
     tutti("secrets", "set", "word", INNER)

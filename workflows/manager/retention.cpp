@@ -1,12 +1,11 @@
 #include "workflows/manager/retention.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
 
 #include <fmt/format.h>
 
 #include "core/log.hpp"
+#include "core/pause.hpp"
 #include "storage/expiry.hpp"
 #include "storage/store.hpp"
 
@@ -15,45 +14,49 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// False if we are to stop.
-bool rest(const std::stop_token& stop, Duration duration) {
-  std::mutex mutex;
-  std::unique_lock lock{mutex};
-  std::condition_variable_any{}.wait_for(lock, stop, duration, [] { return false; });
-  return !stop.stop_requested();
+constexpr Duration between_transactions = 10ms;
+
+std::optional<Duration> shorter(std::optional<Duration> one, std::optional<Duration> other) {
+  if (one && other) return std::min(one, other);
+  return one ? one : other;
 }
 
-/// Events go first, so that no execution takes a great many along in one transaction.
-void sweep(Store& store, Duration events_age, std::optional<Duration> executions_age,
-           const std::stop_token& stop) {
-  constexpr Duration between_transactions = 10ms;
+void sweep(Store& store, const RetentionSettings& ages, const std::stop_token& stop) {
+  const auto may_go_on = [&] { return pause_unless_stopped(between_transactions, stop); };
   auto expiry = store.part<Expiry>();
   const Time now = current_time();
-  for (std::optional<Key> next = 0; next && rest(stop, between_transactions);) {
-    next = expiry.trim_events(now - events_age, *next);
+
+  // Events go first, so that no execution takes a great many along in one transaction.
+  if (const auto age = shorter(ages.events, ages.executions)) {
+    for (std::optional<Key> next = 0; next && may_go_on();) {
+      next = expiry.trim_events(now - *age, *next);
+    }
   }
   Reach all;
   all.everywhere = true;
-  while (executions_age && rest(stop, between_transactions)) {
-    const Strings ids = expiry.executions(now - *executions_age);
+  while (ages.executions && may_go_on()) {
+    const Strings ids = expiry.executions(now - *ages.executions);
     if (ids.empty() || store.executions.remove(all, {.filters = {{"id", ids}}}) == 0) break;
+  }
+  while (ages.audit && may_go_on()) {
+    if (!expiry.trim_audit(now - *ages.audit)) break;
   }
 }
 
 }  // namespace
 
 Retention::Retention(Store& store, const RetentionSettings& settings) {
-  if (!settings.events && !settings.executions) return;
-  const Duration shortest = std::min(settings.events.value_or(Duration::max()),
-                                     settings.executions.value_or(Duration::max()));
-  thread_ = std::jthread{[&store, settings, shortest](const std::stop_token& stop) {
+  const auto shortest = shorter(shorter(settings.events, settings.executions), settings.audit);
+  if (!shortest) return;
+  const Duration between_sweeps = std::clamp<Duration>(*shortest / 10, 1s, 1h);
+  thread_ = std::jthread{[&store, settings, between_sweeps](const std::stop_token& stop) {
     do {
       try {
-        sweep(store, shortest, settings.executions, stop);
+        sweep(store, settings, stop);
       } catch (const std::exception& error) {
         log(LogLevel::warning, fmt::format("old history was not deleted: {}", error.what()));
       }
-    } while (rest(stop, std::clamp<Duration>(shortest / 10, 1s, 1h)));
+    } while (pause_unless_stopped(between_sweeps, stop));
   }};
 }
 

@@ -13,6 +13,7 @@ class Store;
 struct RetentionSettings {
   std::optional<Duration> events;
   std::optional<Duration> executions;
+  std::optional<Duration> audit;  ///< Counts from each entry's own time.
 };
 
 /// Deletes what has expired, on a thread of its own: at once, and then from time to time.
