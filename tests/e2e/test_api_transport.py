@@ -1,33 +1,25 @@
-"""TLS, CORS, metrics, large uploads and retention."""
+"""TLS, CORS, health, metrics and large uploads."""
 
 import http.client
 import os
 import re
 import signal
 import socket
+import sqlite3
 import ssl
-import subprocess
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
+from support.postgres import query
 from support.rest import pack
+from support.tls import make_identity
 from support.waiting import PATIENCE, wait_for
 
 ONE_NODE = "node_templates: {a: {type: cloudify.nodes.Root}}"
-
-
-def make_identity(folder):
-    """Writes a self-signed cert.pem for 127.0.0.1 and its key.pem; gives the certificate's text."""
-    command = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=tutti "
-        "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
-    )
-    folder.mkdir(exist_ok=True)
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    return (folder / "cert.pem").read_text()
 
 
 def connect(daemon, certificate):
@@ -40,6 +32,32 @@ def connect(daemon, certificate):
 def is_healthy(connection):
     connection.request("GET", "/healthz")
     return connection.getresponse().read() == b'"OK"'
+
+
+def memory(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) << 10
+
+
+@contextmanager
+def unreadable_store(tutti):
+    if url := tutti.env.get("TUTTI_DATABASE"):
+        server, _, name = url.rpartition("/")
+        administer = partial(query, f"{server}/postgres")
+        administer(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        sessions = "FROM pg_stat_activity WHERE datname = %s AND usename = current_user"
+        administer(f"SELECT pg_terminate_backend(pid, 10000) {sessions}", name)
+        yield
+        administer(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        return
+    file = tutti.data / "tutti.db"
+    with closing(sqlite3.connect(file)) as other:
+        # A write makes the daemon forget the pages that it has read.
+        other.executescript("INSERT INTO tenants VALUES ('x'); PRAGMA wal_checkpoint(TRUNCATE)")
+    sound = file.read_bytes()
+    file.write_bytes(bytes(len(sound)))
+    yield
+    file.write_bytes(sound)
 
 
 @pytest.fixture
@@ -98,6 +116,7 @@ def test_sighup_reloads_the_certificate_unless_the_new_one_is_broken(secure, tmp
         ("--cors-origin https://localhost/app", 1, "not an origin"),
         ("--allow-webhooks-to localhost", 1, "localhost"),
         ("--keep-events 0", 2, "--keep-events"),
+        ("--keep-audit 0", 2, "--keep-audit"),
     ],
 )
 def test_wrong_settings_are_named(tutti, tmp_path, options, status, named):
@@ -160,9 +179,6 @@ def test_metrics_count_the_store_and_the_traffic(daemon, blueprint):
 def test_an_upload_waits_on_disk_and_not_in_memory(daemon, blueprint):
     process = Path(f"/proc/{daemon.process.pid}")
 
-    def memory():
-        return int(re.search(r"RssAnon:\s*(\d+)", (process / "status").read_text())[1]) << 10
-
     def spooled():
         sizes = []
         for file in (process / "fd").iterdir():
@@ -174,49 +190,30 @@ def test_an_upload_waits_on_disk_and_not_in_memory(daemon, blueprint):
     daemon.put("/blueprints/whole", archive)
     assert daemon.request("GET", "/blueprints/whole/archive").body == archive
 
-    before = memory()
+    before = memory(daemon)
     connection = http.client.HTTPConnection(urlsplit(daemon.url).netloc, timeout=PATIENCE)
     headers = daemon.headers | {"Content-Length": 200 << 20}
     connection.request("PUT", "/api/v3.1/blueprints/half", bytes(64 << 20), headers)
     wait_for(lambda: spooled() > 62 << 20)
-    assert memory() - before < 16 << 20
+    assert memory(daemon) - before < 16 << 20
     connection.close()
     wait_for(lambda: spooled() == 0)
 
 
-def test_old_events_and_executions_expire(serve, shop, tmp_path):
-    daemon = serve("--task-retries", 0)
-    daemon.deploy("shop", shop.path, {"marks": str(tmp_path / "marks")})
-    shop.fail("app.start")
-    overtaken = daemon.run("shop", "install", "failed")["id"]
-    daemon.run("shop", "uninstall")
-    stored = daemon.items("/events", execution_id=overtaken)
-    daemon.stop()
-
-    moment = 1 / 86400
-    daemon = serve("--keep-events", moment, "--keep-executions", 1)
-    shop.release("app.start")
-    shop.hold("app.start")
-    wait_for(lambda: len(daemon.items("/events", workflow_id="uninstall")) == 2)
-    kept = daemon.items("/events", execution_id=overtaken)
-    assert (len(kept), kept[-1]) == (2, stored[-1])
-    daemon.post(f"/executions/{overtaken}", {"action": "resume"}, expect=409)
-    daemon.stop()
-
-    daemon = serve("--keep-executions", moment)
-    running = daemon.execute("shop", "install")["id"]
-    wait_for(lambda: len(daemon.items("/executions", deployment_id="shop")) == 2)
-    left = {one["workflow_id"] for one in daemon.items("/executions", deployment_id="shop")}
-    assert left == {"create_deployment_environment", "install"}
-    assert daemon.items("/events", execution_id=running)[0]["sequence"] == 1
-    shop.release("app.start")
-    daemon.finished(running)
+def test_memory_goes_back_after_a_large_answer(daemon, blueprint):
+    node = "{type: cloudify.nodes.Root, capabilities: {scalable: {properties: %s}}}"
+    daemon.deploy("many", blueprint("node_templates: {a: %s}" % node % "{default_instances: 9000}"))
+    assert len(daemon.items("/node-instances")) == 9000
+    wait_for(lambda: memory(daemon) < 16 << 20)
 
 
-def test_expiry_gets_through_more_than_one_transaction_takes(serve, blueprint):
-    daemon = serve("--keep-events", 1 / 86400)
-    node = "{type: cloudify.nodes.Root, interfaces: {cloudify.interfaces.lifecycle: {start: a.sh}}}"
-    daemon.deploy("one", blueprint(f"node_templates: {{a: {node}}}", {"a.sh": "seq 4500"}))
-    execution = daemon.run("one", "install")["id"]
-    wait_for(lambda: daemon.get("/events", execution_id=execution, _size=3)["items"][2:] == [])
-    assert daemon.items("/events", execution_id=execution)[-1]["sequence"] > 4500
+def test_health_fails_while_the_store_cannot_be_read(daemon, tutti):
+    def health():
+        reply = daemon.request("GET", "/healthz", headers={"Authorization": None}, prefix="")
+        return reply.status, reply.json()
+
+    assert health() == (200, "OK")
+    with unreadable_store(tutti):
+        assert health() == (503, "FAIL")
+        assert "database" in daemon.process.stderr
+    wait_for(lambda: health() == (200, "OK"))

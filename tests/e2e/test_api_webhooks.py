@@ -3,12 +3,15 @@
 import base64
 import hmac
 import json
+import ssl
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from support.tls import make_identity
 from support.waiting import PATIENCE, wait_for
 
 
@@ -30,15 +33,35 @@ class Receiver(BaseHTTPRequestHandler):
         pass
 
 
+@contextmanager
+def receiving(tls=None):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.status, server.received, server.ended = 204, [], threading.Event()
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield server
+        finally:
+            server.ended.set()
+            server.shutdown()
+
+
 @pytest.fixture
 def receiver():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as server:
-        server.status, server.received, server.ended = 204, [], threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+    with receiving() as server:
         yield server
-        server.ended.set()
-        server.shutdown()
+
+
+@pytest.fixture
+def secure_receiver(tmp_path):
+    """Its certificate is tmp_path/cert.pem."""
+    make_identity(tmp_path)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+    with receiving(tls) as server:
+        yield server
 
 
 @pytest.fixture
@@ -137,6 +160,24 @@ def test_a_private_address_must_be_allowed(daemon, receiver, blueprint):
     error = wait_for(lambda: deliveries(daemon, "ci")[0]["error"])
     assert "--allow-webhooks-to" in error and "secret-path" not in error
     assert receiver.received == []
+
+
+def test_https_reaches_only_a_receiver_that_the_system_trusts(deployed, secure_receiver, tutti):
+    deployed.put("/webhooks/ci", {"url": secure_receiver.url + "/secret-path"})
+    deployed.run("shop", "install")
+    error = wait_for(lambda: deliveries(deployed, "ci")[0]["error"])
+    assert "certificate" in error and "secret-path" not in error
+    assert secure_receiver.received == []
+    deployed.stop()
+
+    # In a mount namespace of its own, where the system's authorities are that certificate.
+    trust = 'mount --bind cert.pem /etc/ssl/certs/ca-certificates.crt && exec "$@"'
+    trusting = ["unshare", "--map-root-user", "--mount", "sh", "-c", trust, "sh"]
+    if tutti.spawn([*trusting, "true"]).wait().status != 0:
+        pytest.skip("there are no user namespaces, or the authorities are not where Debian's are")
+    deployed.start(within=trusting)
+    wait_for(lambda: deliveries(deployed, "ci", state="delivered"))
+    assert [path for path, _, _ in secure_receiver.received] == ["/secret-path"]
 
 
 def test_webhooks_are_edited_and_mistakes_are_named(daemon, receiver):

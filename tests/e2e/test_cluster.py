@@ -8,6 +8,7 @@ from contextlib import suppress
 import pytest
 from support.cluster import SECRET_KEY, Cluster, Manager
 from support.postgres import Postgres
+from support.processes import is_alive
 from support.shop import INSTALL
 from support.streams import Stream
 from support.waiting import wait_for
@@ -24,12 +25,6 @@ def postgres():
 @pytest.fixture
 def cluster(tutti, postgres):
     return Cluster(tutti, postgres)
-
-
-def is_alive(pid):
-    with suppress(FileNotFoundError), open(f"/proc/{pid}/stat") as status:
-        return status.read().rpartition(")")[2].split()[0] != "Z"
-    return False
 
 
 def held_install(cluster, managers, shop):

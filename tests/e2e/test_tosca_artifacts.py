@@ -8,6 +8,7 @@ import pytest
 
 from support.sshd import PASSWORD, USER
 from support.tenant_runner import start_tenant_runner
+from support.tosca import machine
 
 AWKWARD = "it's \"$(odd)\" 100%n {{ 1 + 1 }}\nsecond line é"
 
@@ -82,15 +83,6 @@ FILES = {
 }
 
 HERE = {"type": "Compute", "attributes": {"public_address": "localhost"}}
-
-
-def machine(sshd, **credential):
-    return {
-        "type": "Machine",
-        "properties": {"credentials": {"user": USER} | credential},
-        "attributes": {"public_address": "127.0.0.1"},
-        "capabilities": {"endpoint": {"properties": {"port": sshd.port}}},
-    }
 
 
 @pytest.fixture

@@ -1,7 +1,11 @@
 """TOSCA's declarative lifecycle, and workflows that a template spells out."""
 
+import json
+import re
 from collections import Counter
 
+from support.sshd import PASSWORD
+from support.tosca import machine
 from support.waiting import wait_for
 
 PAIR = """
@@ -52,6 +56,19 @@ def test_peers_are_told_of_scaling_and_healing(tutti, traced):
     tutti(*scale, "delta=-1")
     assert traced.take() == ["app-db.remove_target", "app-db.remove_source", "db.stop", "db.delete"]
     assert "its min_instances is 1" in tutti(*scale, "delta=-2", status=1).stderr
+
+
+def test_a_source_that_stays_is_told_that_its_target_has_changed(tutti, traced):
+    arrival = ["app-db.link", "app-db.add_target", "app-db.add_source", "app-db.target_changed"]
+    tutti("install", traced.write(PAIR), "-d", "t")
+    assert "app-db.target_changed" not in traced.take()
+    db = next(one for one in tutti.json("instances", "-d", "t") if one["node_id"] == "db")
+    for workflow, *parameters in [
+        ("heal", f"node_instance_id={db['id']}"),
+        ("scale", "scalable_entity_name=db", "-p", "delta=1"),
+    ]:
+        tutti("run", workflow, "-d", "t", "-p", *parameters)
+        assert traced.take()[-5:] == ["db.start", *arrival], workflow
 
 
 def test_a_failed_install_is_taken_down_as_far_as_it_got(tutti, traced):
@@ -234,3 +251,55 @@ def test_a_step_inlines_the_built_in_lifecycle(tutti, traced):
     tutti("run", "again", "-d", "t")
     ran = traced.take()
     assert ran[-len(installed):] == installed and ran.index("app.delete") < ran.index("db.stop")
+
+
+def test_a_workflow_maps_its_operations_outputs_to_attributes(tutti, traced):
+    workflows = """
+    workflows:
+      ask:
+        outputs: {answer: [app, mood]}
+        steps:
+          one:
+            target: db
+            activities: [{call_operation: Standard.stop}, {call_operation: Standard.create}]
+    outputs:
+      app: {value: {get_attribute: [app, mood]}}
+      db: {value: {get_attribute: [db, mood]}}
+    """
+    script = '[[ $(ctx operation name) != *stop ]] || export answer="$NODE is keen"'
+    tutti("install", traced.write(PAIR + workflows, {"step.sh": script}), "-d", "t")
+    tutti("run", "ask", "-d", "t")
+    assert tutti.json("outputs", "-d", "t") == {"app": "db is keen", "db": "calm"}
+
+
+def test_a_step_says_on_which_host_its_operation_runs(tutti, traced, sshd):
+    def step(host, following, operation="Standard.stop", **more):
+        call = {"call_operation": {"operation": operation, "inputs": {"note": host or "usual"}}}
+        fields = {"target": "app", "activities": [call], "on_success": following} | more
+        return fields | ({"operation_host": host} if host else {})
+
+    link = {"operation": "Configure.add_source", "target_relationship": "dependency"}
+    steps = {
+        "a": step(None, ["b"]),
+        "b": step("ORCHESTRATOR", ["c"]),
+        "c": step("SOURCE", ["d"], **link),
+        "d": step("TARGET", [], **link | {"operation": "Configure.add_target"}),
+    }
+    main = traced.write(
+        f"""
+        node_templates:
+          vm: {json.dumps(machine(sshd, token=PASSWORD))}
+          db: {{type: Part}}
+          app:
+            type: SoftwareComponent
+            requirements: [{{host: vm}}, {{dependency: {{node: db, relationship: Uses}}}}]
+            interfaces: {{Standard: {{operations: {{stop: step.sh}}}}}}
+        workflows: {{visit: {{steps: {json.dumps(steps)}}}}}
+        """,
+        {"step.sh": '[[ -z $note ]] || echo "ran $note ${SSH_CONNECTION:+not }here"'},
+    )
+    tutti.env.pop("SSH_CONNECTION", None)
+    tutti("install", main, "-d", "t")
+    assert re.findall("ran (.*here)", tutti("run", "visit", "-d", "t").stdout) == [
+        *("usual not here", "ORCHESTRATOR here", "SOURCE not here", "TARGET here"),
+    ]

@@ -95,9 +95,9 @@ class Tutti:
         self._processes.append(process)
         return process
 
-    def start(self, *arguments, **options):
-        """Start tutti in the background."""
-        return self.spawn([BINARY, *arguments], **options)
+    def start(self, *arguments, within=(), **options):
+        """Start tutti in the background, as the last words of the command `within`."""
+        return self.spawn([*within, BINARY, *arguments], **options)
 
     def __call__(self, *arguments, status=0, timeout=PATIENCE, **options):
         """Run tutti to its end, and check its exit status unless `status` is None."""

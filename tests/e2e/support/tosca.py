@@ -4,6 +4,8 @@ from textwrap import dedent
 
 import pytest
 
+from support.sshd import USER
+
 # A file `fail.NAME` beside the trace makes that step fail, and `hold.NAME` makes it wait.
 STEP = """
     #!/bin/bash
@@ -15,12 +17,18 @@ STEP = """
 """
 
 CONFIGURE = [
-    f"{when}_configure_{end}" for when in ("pre", "post") for end in ("source", "target")
-] + ["add_target", "add_source", "remove_target", "remove_source", "link", "unlink"]
+    *(f"{when}_configure_{end}" for when in ("pre", "post") for end in ("source", "target")),
+    *(f"{verb}_{end}" for verb in ("add", "remove") for end in ("source", "target")),
+    *("link", "unlink", "target_changed"),
+]
 
 TYPES = f"""\
 tosca_definitions_version: tosca_simple_yaml_1_3
 node_types:
+  Machine:
+    derived_from: tosca.nodes.Compute
+    properties:
+      credentials: {{type: tosca.datatypes.Credential}}
   Part:
     derived_from: tosca.nodes.Root
     attributes:
@@ -39,6 +47,16 @@ relationship_types:
         operations: {{{", ".join(f"{name}: step.sh" for name in CONFIGURE)}}}
 topology_template:
 """
+
+
+def machine(sshd, **credential):
+    """The template of a Compute that `sshd` stands for."""
+    return {
+        "type": "Machine",
+        "properties": {"credentials": {"user": USER} | credential},
+        "attributes": {"public_address": "127.0.0.1"},
+        "capabilities": {"endpoint": {"properties": {"port": sshd.port}}},
+    }
 
 
 class Traced:
