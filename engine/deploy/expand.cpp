@@ -1,7 +1,6 @@
 #include "engine/deploy/expand.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -54,7 +53,7 @@ class Expansion {
   std::string new_id(std::string_view name) {
     for (;;) {
       std::string id = fmt::format("{}_{}", name, suffix_());
-      if (!incumbents_.has(id) && new_ids_.insert(id).second) return id;
+      if (!incumbents_.has(id) && !std::exchange(new_ids_[id], true)) return id;
     }
   }
 
@@ -62,6 +61,7 @@ class Expansion {
     const Unit& unit = layout_.units[position];
     const bool is_host = unit.node != nullptr && unit.node->host == unit.name;
     const std::vector<Place> top(1);
+    places_[position].reserve(unit.total);
     for (const Place& parent : unit.parent ? places_[*unit.parent] : top) {
       Strings ids = incumbents_.take(unit, parent.id, parent.container);
       while (ids.size() < unit.each) ids.push_back(new_id(unit.name));
@@ -156,7 +156,7 @@ class Expansion {
   Layout layout_;
   Incumbents incumbents_;
   std::vector<std::vector<Place>> places_;  ///< By unit.
-  std::unordered_set<std::string> new_ids_;
+  OrderedMap<bool> new_ids_;
 };
 
 }  // namespace
