@@ -16,6 +16,7 @@ SAMPLES = 50
 # Of the samples. The first tenth is left for caches to fill.
 PERIODS = {"Early": slice(5, 10), "Middle": slice(25, 30), "Late": slice(45, 50)}
 FLAT = 1.1  # The most that late may be of early.
+A_MINUTE = f"{1 / (24 * 60):.6f}"  # In days.
 
 
 def live_once(daemon, folder, number):
@@ -80,7 +81,7 @@ def run(seconds=900):
     with sandbox() as tutti:
         temporary = tutti.folder / "tmp"
         temporary.mkdir()
-        daemon = Daemon(tutti, env={"TMPDIR": str(temporary)}).start()
+        daemon = Daemon(tutti, "--keep-audit", A_MINUTE, env={"TMPDIR": str(temporary)}).start()
         progress(f"looping for {seconds} s")
         began = time.monotonic()
         while len(samples) < SAMPLES:
@@ -91,6 +92,7 @@ def run(seconds=900):
         elapsed = time.monotonic() - began
         daemon.stop()
     paragraph(f"{rounds:,} rounds of upload, create, install, scale out and in, uninstall and "
-              f"delete in {elapsed:.0f} s.\nFlat means that late is at most {FLAT - 1:.0%} above "
-              "early.")
+              f"delete in {elapsed:.0f} s.\n"
+              "The daemon has a `keep-audit` of a minute; by default the audit log only grows.\n"
+              f"Flat means that late is at most {FLAT - 1:.0%} above early.")
     table(["Between rounds", *PERIODS, "Flat"], rows_of(samples))
