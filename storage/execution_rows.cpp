@@ -1,5 +1,6 @@
 #include "storage/execution_rows.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
