@@ -102,6 +102,25 @@ systemctl --quiet enable --now tutti-runner@sales.socket
 [[ $(seen_by sales reader) == 'tutti-sales /etc/debian_version' ]]
 [[ $(seen_by default_tenant reader) == "tutti-default_tenant $theirs /etc/debian_version" ]]
 
+step "Nor can a blueprint name one of the daemon's files as a key"
+cat >reader/login.yaml <<'YAML'
+tosca_definitions_version: cloudify_dsl_1_5
+imports: [cloudify/types/types.yaml]
+inputs: {key: {type: string}}
+node_templates:
+  host:
+    type: cloudify.nodes.Compute
+    properties: {ip: 127.0.0.1, agent_config: {user: ann, key: {get_input: key}}}
+  guest:
+    type: cloudify.nodes.Root
+    relationships: [{type: cloudify.relationships.contained_in, target: host}]
+    interfaces: {cloudify.interfaces.lifecycle: {create: read.sh}}
+YAML
+for key in /var/lib/tutti/secret.key /etc/tutti/environment; do
+  refusal=$(tutti install reader/login.yaml -d "${key##*/}" -i "key=$key" --task-retries 0 2>&1) && false
+  [[ $refusal == *"$key is among the daemon's own files"* ]]
+done
+
 step 'A reload reads the settings, and the journal knows the priorities'
 echo 'log-level: loud' >>/etc/tutti/tutti.yaml
 systemctl reload tutti
