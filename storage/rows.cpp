@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/json.hpp"
+#include "core/some_of.hpp"
 #include "core/text.hpp"
 
 namespace tutti {
@@ -94,11 +95,7 @@ void require_unambiguous(sql::Transaction& db, std::string_view table, std::stri
 }
 
 std::string some_of(const Strings& ids) {
-  constexpr std::ptrdiff_t most = 3;
-  const std::ptrdiff_t shown = std::min(std::ssize(ids), most);
-  std::string text = "'" + join({ids.begin(), ids.begin() + shown}, "', '") + "'";
-  if (shown < std::ssize(ids)) text += fmt::format(" and {} more", std::ssize(ids) - shown);
-  return text;
+  return some_of(ids, 3, "'");
 }
 
 }  // namespace tutti

@@ -10,18 +10,10 @@
 #include "cli/workflow/follow.hpp"
 #include "cli/workflow/session.hpp"
 #include "cli/workflow/suggest.hpp"
+#include "core/some_of.hpp"
 
 namespace tutti::cli {
 namespace {
-
-/// "a, b, c and 7 more"
-std::string some_of(Strings items) {
-  constexpr std::size_t most = 3;
-  if (items.size() <= most) return join(items, ", ");
-  const std::size_t more = items.size() - most;
-  items.resize(most);
-  return fmt::format("{} and {} more", join(items, ", "), more);
-}
 
 void refuse_changes(Client& client, const Arguments& arguments, const Changes& changes) {
   // Inputs are left out: they may be passwords.
@@ -33,13 +25,13 @@ void refuse_changes(Client& client, const Arguments& arguments, const Changes& c
     if (changes.other_files.empty()) return;
     print_warning(
         fmt::format("deployment '{}' keeps its own, older copy of {}\n  To replace it: {}",
-                    arguments.deployment, some_of(changes.other_files), update));
+                    arguments.deployment, some_of(changes.other_files, 3), update));
     return;
   }
   std::string message = fmt::format(
       "deployment '{}' exists, and this has changed since it was made: {}\n"
       "  To apply the change: {}\n  To start afresh:     {}",
-      arguments.deployment, some_of(changes.material), update, suggest(arguments, "uninstall"));
+      arguments.deployment, some_of(changes.material, 3), update, suggest(arguments, "uninstall"));
   const std::optional<Value> last = current_execution(client, arguments.deployment);
   if (last && !has_succeeded(*last))
     message += "\n  To carry on as it was: " + suggest(arguments, "resume");

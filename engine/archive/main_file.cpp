@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/some_of.hpp"
 #include "core/text.hpp"
 #include "core/utf8.hpp"
 #include "engine/archive/archive.hpp"
@@ -33,14 +34,9 @@ std::vector<std::string> yaml_files(const Path& folder) {
   return names;
 }
 
-std::string describe(std::vector<std::string> names) {
-  constexpr std::size_t shown = 10;
+std::string describe(const Strings& names) {
   if (names.empty()) return "there is no YAML file at its top level";
-  if (names.size() > shown) {
-    names[shown] = fmt::format("and {} more", names.size() - shown);
-    names.resize(shown + 1);
-  }
-  return "its top level has " + join(names, ", ");
+  return "its top level has " + some_of(names, 10);
 }
 
 [[noreturn]] void refuse(const std::string& message) {

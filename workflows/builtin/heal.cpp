@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/some_of.hpp"
 #include "workflows/builtin/checks.hpp"
 #include "workflows/builtin/outcomes.hpp"
 #include "workflows/builtin/selection.hpp"
@@ -65,13 +65,8 @@ bool is_healthy(const Progress& progress, const HealOptions& options, const Inst
 void refuse_forbidden_reinstall(Progress& progress, std::string_view why) {
   const Value& marked = progress.notes().get("reinstall");
   if (!marked.truthy() || HealOptions{progress}.allow_reinstall) return;
-  Strings ids = marked.as_strings();
-  constexpr std::size_t most_shown = 10;
-  if (ids.size() > most_shown) {
-    ids[most_shown] = fmt::format("and {} more", ids.size() - most_shown);
-    ids.resize(most_shown + 1);
-  }
-  progress.give_up(fmt::format("{} {}, and allow_reinstall is false", why, join(ids, ", ")));
+  progress.give_up(
+      fmt::format("{} {}, and allow_reinstall is false", why, some_of(marked.as_strings(), 10)));
 }
 
 void diagnose(Progress& progress) {

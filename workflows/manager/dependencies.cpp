@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/some_of.hpp"
 #include "core/text.hpp"
 #include "engine/functions/evaluate.hpp"
 #include "workflows/scheduler/store_environment.hpp"
@@ -124,14 +125,10 @@ Strings dependents(Store& store, const DeploymentRecord& provider, Key owner) {
 
 void require_no_dependents(Store& store, const DeploymentRecord& provider, Key owner,
                            std::string_view action) {
-  constexpr std::size_t most_named = 5;
-  Strings ids = dependents(store, provider, owner);
+  const Strings ids = dependents(store, provider, owner);
   if (ids.empty()) return;
-  const std::string others =
-      ids.size() > most_named ? fmt::format(" and {} more", ids.size() - most_named) : "";
-  ids.resize(std::min(ids.size(), most_named));
-  throw invalid(fmt::format("cannot {} deployment '{}' without force: it is used by '{}'{}", action,
-                            provider.id, join(ids, "', '"), others),
+  throw invalid(fmt::format("cannot {} deployment '{}' without force: it is used by {}", action,
+                            provider.id, some_of(ids, 5, "'")),
                 "dependent_exists_error");
 }
 
