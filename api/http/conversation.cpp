@@ -72,9 +72,10 @@ class Conversation {
 
     const Clock::time_point start = Clock::now();
     Response response = co_await handle(request);
-    if (response.sequel && meter_.streams >= limits_.connections / 2) {
+    const std::size_t most_streams = std::min(limits_.streams, limits_.connections / 2);
+    if (response.sequel && meter_.streams >= most_streams) {
       response = error_response(
-          unavailable(fmt::format("all {} streams are taken; try again", limits_.connections / 2)));
+          unavailable(fmt::format("all {} streams are taken; try again", most_streams)));
     }
     const bool keep_alive = reader.keeps_alive() && !server_.is_stopping && !response.sequel;
     if (response.sequel && reader.understands_chunks()) {
