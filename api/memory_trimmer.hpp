@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <thread>
 
 namespace tutti::api {
@@ -9,7 +10,8 @@ namespace tutti::api {
 /// by itself: a daemon would stay as large as its busiest moment made it.
 class MemoryTrimmer {
  public:
-  MemoryTrimmer();
+  /// `drop_caches` is called first, if those seconds brought no more work.
+  explicit MemoryTrimmer(std::function<void()> drop_caches);
 
   /// For any thread. Never blocks.
   void note_work();
@@ -17,6 +19,7 @@ class MemoryTrimmer {
  private:
   void run(const std::stop_token& stop);
 
+  std::function<void()> drop_caches_;
   std::atomic<bool> has_worked_ = false;
   std::jthread thread_;
 };

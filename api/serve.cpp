@@ -120,7 +120,7 @@ void serve(Manager& manager, const ServeOptions& options) {
 
   Api api{manager, Api::Access::credentials};
   const Signals signals{[&options] { reload(options); }};
-  MemoryTrimmer trimmer;
+  MemoryTrimmer trimmer{[&store] { store.drop_caches(); }};
   http::Server server{options.server, Site{api, store, options, trimmer},
                       [&](const http::Request& head) { api.admit(head); }};
   Courier courier{store.part<Webhooks>(), options.webhook_policy};

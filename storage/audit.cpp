@@ -58,6 +58,7 @@ class AuditedDatabase final : public sql::Database {
   }
 
   void listen(std::function<void()> listener) override { inner_->listen(std::move(listener)); }
+  void drop_caches() override { inner_->drop_caches(); }
 
  private:
   std::unique_ptr<sql::Database> inner_;

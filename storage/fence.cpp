@@ -16,6 +16,7 @@ class FencedDatabase final : public sql::Database {
 
   void run_read(const Work& work) override { inner_->run_read(work); }
   void listen(std::function<void()> listener) override { inner_->listen(std::move(listener)); }
+  void drop_caches() override { inner_->drop_caches(); }
 
   void run_write(const Work& work) override {
     if (!current_lease) return inner_->run_write(work);

@@ -45,6 +45,12 @@ Plans::Shared Plans::decode(std::string_view outline,
   return plan;
 }
 
+void Plans::drop_recent() {
+  const std::lock_guard lock{mutex_};
+  recent_.clear();
+  sweep();
+}
+
 Plans::Shared Plans::recall(std::string_view outline) {
   std::list<Recent> dropped;
   const std::lock_guard lock{mutex_};
@@ -57,12 +63,14 @@ Plans::Shared Plans::recall(std::string_view outline) {
 void Plans::remember(std::string_view outline, const Shared& plan, std::size_t size) {
   std::list<Recent> dropped;
   const std::lock_guard lock{mutex_};
-  if (known_.size() >= sweep_at_) {
-    std::erase_if(known_, [](const auto& entry) { return entry.second.plan.expired(); });
-    sweep_at_ = 2 * known_.size();
-  }
+  if (known_.size() >= sweep_at_) sweep();
   known_.insert_or_assign(std::string{Cipher::nonce_of(outline)}, Known{plan, size});
   dropped = keep(plan, size);
+}
+
+void Plans::sweep() {
+  std::erase_if(known_, [](const auto& entry) { return entry.second.plan.expired(); });
+  sweep_at_ = 2 * known_.size();
 }
 
 /// Returns those that make way, to be freed once the lock is.

@@ -34,6 +34,9 @@ class Plans {
   [[nodiscard]] Shared decode(std::string_view outline,
                               const std::function<void(const NodeSink&)>& read_nodes);
 
+  /// Keeps only those that are in use.
+  void drop_recent();
+
  private:
   struct Recent {
     Shared plan;
@@ -46,6 +49,7 @@ class Plans {
 
   [[nodiscard]] Shared recall(std::string_view outline);
   void remember(std::string_view outline, const Shared& plan, std::size_t size);
+  void sweep();
   [[nodiscard]] std::list<Recent> keep(const Shared& plan, std::size_t size);
 
   const Cipher& cipher_;

@@ -45,4 +45,9 @@ Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
 
 Store::~Store() = default;
 
+void Store::drop_caches() const {
+  plans_->drop_recent();
+  database_->drop_caches();
+}
+
 }  // namespace tutti

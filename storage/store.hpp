@@ -53,6 +53,9 @@ class Store {
   /// Null in SQLite.
   [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
 
+  /// Frees what it holds only to be quick.
+  void drop_caches() const;
+
   /// A part that few files use, and that the others need not be compiled with.
   template <typename Part>
   [[nodiscard]] Part part() const {

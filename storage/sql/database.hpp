@@ -101,6 +101,9 @@ class Database {
   /// See Feed::listen.
   virtual void listen(std::function<void()> listener) = 0;
 
+  /// Frees what it holds only to be quick.
+  virtual void drop_caches() {}
+
  private:
   template <typename Function>
   auto returning(void (Database::*run)(const Work&), const Function& work) {

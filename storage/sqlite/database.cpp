@@ -45,6 +45,11 @@ class Database final : public sql::Database, private sql::Writer {
     listener_ = std::move(listener);
   }
 
+  void drop_caches() override {
+    const std::scoped_lock lock{readers_mutex_};
+    readers_.clear();
+  }
+
  private:
   sql::Transaction& begin() override {
     writer_.execute("BEGIN IMMEDIATE");

@@ -66,6 +66,16 @@ TEST_CASE_METHOD(Shelf, "a plan makes way for newer ones, unless it is still in 
   CHECK(decodings == 1);
 }
 
+TEST_CASE_METHOD(Shelf, "dropping the recent plans spares those in use") {
+  const Plans::Shared held = plan_holding("held");
+  const Stored in_use = store(held);
+  const Stored unused = store(plan_holding("unused"));
+  plans.drop_recent();
+  CHECK(load(in_use) == held);
+  CHECK(load(unused)->nodes.size() == 2);
+  CHECK(decodings == 1);
+}
+
 TEST_CASE_METHOD(Shelf, "what JSON cannot hold reads the same before a restart as after") {
   const Stored infinite = store(plan_holding(std::numeric_limits<double>::infinity()));
   CHECK(load(infinite)->nodes.at("db").properties.at("it") == Value{"inf"});

@@ -102,11 +102,13 @@ def measure(work, deployments, connections):
         seconds, polls = asyncio.run(load(daemon.url, token, deployments, connections))
         its_cpu, own_cpu = usage.cpu_seconds(pid) - its_cpu, time.process_time() - own_cpu
         peak = usage.peak_memory(pid)
+        time.sleep(10)
+        at_rest = usage.memory(pid)
         started = daemon.get("/node-instances", state="started", _size=1)["metadata"]["pagination"]
         assert started["total"] == deployments * NODES, started
     p50, p99 = percentile(polls, 50), percentile(polls, 99)
     row = [work, duration(seconds), f"{len(polls):,}", *map(duration, (p50, p99, its_cpu)),
-           megabytes(peak), duration(own_cpu)]
+           megabytes(peak), megabytes(at_rest), duration(own_cpu)]
     allowed = deployments * 20 / 1000
     return row, [
         (f"{work}: all installed within {allowed:g} s", duration(seconds), seconds <= allowed),
@@ -114,10 +116,10 @@ def measure(work, deployments, connections):
     ]
 
 
-def run(deployments=1000, connections=400, work=("script", "none")):
+def run(deployments=1000, connections=1000, work=("script", "none")):
     rows, verdicts = zip(*(measure(kind, deployments, connections) for kind in work))
     paragraph(f"{deployments:,} chains of {NODES} nodes, sent over {connections} connections, "
               f"and up to {POLLS_A_SECOND} status polls a second.")
     table(["Work", "All installed", "Polls", "p50", "p99", "Daemon's CPU", "Its peak memory",
-           "Client's CPU"], rows)
+           "10 s later", "Client's CPU"], rows)
     targets(verdict for pair in verdicts for verdict in pair)
