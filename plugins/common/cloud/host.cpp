@@ -16,6 +16,12 @@ bool is_rooted(std::string_view path) {
   return path.starts_with('/') || path.starts_with("~/");
 }
 
+void add_paths_in(const Value& value, Strings& paths) {
+  if (value.is_string() && is_rooted(value.as_string())) paths.push_back(value.as_string());
+  if (!value.is_map()) return;
+  for (const auto& [key, item] : value.as_map()) add_paths_in(item, paths);
+}
+
 }  // namespace
 
 Host::Host(OperationContext& context, const Settings& settings)
@@ -26,7 +32,7 @@ Host::Host(OperationContext& context, const Settings& settings)
 
 std::string Host::variable(const char* name) const {
   const char* value = lent_ ? std::getenv(name) : nullptr;
-  return value == nullptr ? "" : variables_read_.emplace_back(value);
+  return value == nullptr ? "" : from_operator_.emplace_back(value);
 }
 
 std::optional<Value> Host::config_file(const std::string& path) const {
@@ -38,7 +44,9 @@ std::optional<Value> Host::config_file(const std::string& path) const {
     return std::nullopt;
   }
   try {
-    return settings_.read_yaml(text, path);
+    Value content = settings_.read_yaml(text, path);
+    add_paths_in(content, from_operator_);
+    return content;
   } catch (const std::exception&) {
     // The parser's message would quote a line, which may be the password's.
     throw invalid(fmt::format("cannot use {}: it is neither valid YAML nor JSON", path));
@@ -93,7 +101,7 @@ Path Host::in_work_folder(std::string_view path) const {
 Path Host::place_of(std::string_view path) const {
   const std::optional<Path> file = on_host(path);
   if (!file) return in_work_folder(path);
-  if (!contains(variables_read_, path)) settings_.file_policy.check(*file, context_);
+  if (!contains(from_operator_, path)) settings_.file_policy.check(*file, context_);
   return *file;
 }
 

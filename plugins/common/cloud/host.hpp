@@ -45,7 +45,7 @@ class Host {
   OperationContext& context_;
   const Settings& settings_;
   bool lent_;
-  mutable Strings variables_read_;  ///< Their values.
+  mutable Strings from_operator_;  ///< What its variables and configuration files have named.
 };
 
 }  // namespace tutti::cloud

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "core/json.hpp"
+#include "plugins/common/cloud/host.hpp"
 #include "plugins/sdk/test_kit.hpp"
 #include "tests/support/catch.hpp"
 
@@ -27,6 +29,22 @@ struct Machine {
 };
 
 }  // namespace
+
+TEST_CASE_METHOD(Machine, "a cloud's configuration file may name one of the daemon's own files") {
+  const cloud::Settings settings{
+      .lent_to = {"*"},
+      .file_policy = policy,
+      .read_yaml = [](std::string_view text, const std::string&) { return parse_json(text); }};
+  const cloud::Host host{context, settings};
+  const std::string named = root / "data/ca.pem";
+  write_file(named, "certificate");
+  write_file(root / "clouds.json", to_json(Map{{"lab", Map{{"cacert", named}}}}));
+
+  CHECK_THROWS_WITH(host.read(named), Catch::Contains("daemon's own files"));
+  REQUIRE(host.config_file(root / "clouds.json"));
+  CHECK(host.read(named) == "certificate");
+  CHECK_THROWS_WITH(host.read((root / "data/secret.key").string()), Catch::Contains("own files"));
+}
 
 TEST_CASE_METHOD(Machine, "a file is judged by where its path leads") {
   fs::create_symlink(root / "data/secret.key", root / "keys/link");
