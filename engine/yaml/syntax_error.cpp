@@ -77,11 +77,13 @@ void blame_merge_conflict(const Source& source, const SyntaxError& error) {
 }
 
 void blame_tab(const Source& source, const SyntaxError& error) {
-  const std::string_view line = source.line_at(error.offset);
+  // What was taken for a key lies on an earlier line than the place where its ':' is missed.
+  const bool lacks_colon = contains(error.context, "simple key");
+  const std::string_view line = source.line_at(lacks_colon ? error.context_offset : error.offset);
   const std::size_t first =
       offset_of(source, line) + std::min(line.find_first_not_of(' '), line.size());
   const bool at_token = contains(error.problem, "a tab") || contains(error.problem, "any token");
-  if (!at_token && !contains(error.context, "parsing a block")) return;
+  if (!at_token && !lacks_colon && !contains(error.context, "parsing a block")) return;
   const std::size_t tab = at_token ? error.offset : first;
   if (source.text()[tab] == '\t')
     source.reject(tab, "a tab cannot indent YAML", "indent with spaces");

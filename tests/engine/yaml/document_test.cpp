@@ -121,6 +121,7 @@ TEST_CASE("a syntax error is traced to its cause") {
       {"{\n\t\"a\": 1,\n\t\"b\": @}", "f:3:7: error: a value cannot begin"},
       {"-\ta: b", "f:1:2: error: a tab cannot indent YAML"},
       {"a: |\n  b\n\tc", "f:3:1: error: a tab cannot indent YAML"},
+      {"a:\n  p: |\n  \techo\n  \thi\nb: 1", "f:3:3: error: a tab cannot indent YAML"},
       {"é: {{ b }}", "f:1:5: error: a key cannot be a map"},
       {"[a,, b]", "f:1:4: error: this ',' follows no value"},
       {"{a: 1, , b: 2}", "f:1:8: error: this ',' follows no value"},
