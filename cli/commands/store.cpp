@@ -25,14 +25,16 @@ int rotate_store_key(const Arguments& flags) {
         "'openssl rand -hex 32' makes one");
   }
   const Path folder = data_folder(arguments);
-  if (const std::string url = database_url(arguments); url.empty()) {
+  const std::string url = database_url(arguments);
+  if (url.empty()) {
     rotate_key(folder, key, new_key);
   } else {
     rotate_shared_key(url, key, new_key);
   }
   const std::string place = new_key.empty() ? key_file_in(folder).string() : "TUTTI_NEW_SECRET_KEY";
   print_result(arguments.json, Map{{"key_in", place}},
-               fmt::format("The store is now encrypted under the key in {}. {}", place,
+               fmt::format("The store in {} is now encrypted under the key in {}. {}",
+                           url.empty() ? folder.string() : "PostgreSQL", place,
                            new_key.empty() ? "Back that file up." : "Make that TUTTI_SECRET_KEY."));
   return exit_success;
 }

@@ -138,9 +138,11 @@ void Session::report(const Value& execution) {
                       {fmt::format(": {} in {}.", count_of(operations, "operation"),
                                    format_duration(current_time() - began_))}}});
   } else if (execution["status"] == "failed") {
+    // Without an operation, it was the request that failed, and a resume would repeat that.
+    const bool has_begun = execution["total_operations"].truthy();
     print_error(fmt::format("the {} failed\n  {}{}", title,
                             replace_all(trim(text_of(execution["error"])), "\n", "\n  "),
-                            how_to_resume));
+                            has_begun ? how_to_resume : ""));
   } else if (has_ended(execution)) {
     print_error(fmt::format("the {} was cancelled{}", title, how_to_resume));
   } else if (client_.is_embedded()) {

@@ -124,6 +124,12 @@ def test_the_suggested_command_can_be_pasted(tutti, shop):
     assert shop.trace[1:] == INSTALL
 
 
+def test_no_resume_is_suggested_for_a_wrong_request(tutti, shop):
+    tutti("install", *shop.arguments)
+    stderr = tutti("run", "scale", "-d", "shop", "-p", "scalable_entity_name=ap", status=1).stderr
+    assert "did you mean 'app'" in stderr and "resume" not in stderr
+
+
 def test_a_store_inside_the_blueprints_folder(tutti, shop):
     for _ in range(2):
         assert not tutti("install", *shop.arguments, "--data-dir", "blueprint/state").stderr

@@ -228,6 +228,7 @@ def test_rotation_finds_the_store_through_the_settings_file(tutti, tmp_path):
     before = [file.read_text() for file in files]
     tutti("rotate-key", env={"TUTTI_CONFIG": "tutti.yaml"})
     assert [file.read_text() == old for file, old in zip(files, before)] == [True, False]
+    assert "served is now encrypted" in tutti("rotate-key", "--config", "tutti.yaml").stdout
 
 
 @pytest.mark.parametrize("committed", [False, True])
