@@ -175,14 +175,16 @@ void start_execution(Transaction& db, Key execution, Time at) {
 }
 
 void mark_overtaken(Transaction& db, Key execution) {
+  // Events' keys tell the order of commits. The clock stands in for events that were deleted.
   db.execute(
-      "UPDATE executions SET overtaken_by = later.workflow FROM executions later "
+      "UPDATE executions SET overtaken_by = later.workflow FROM executions later, "
+      "(SELECT key, at FROM events WHERE execution = ? AND type = 'workflow_node_event' "
+      "ORDER BY sequence DESC LIMIT 1) last_change "
       "WHERE later.key = ? AND later.dry_run = 0 AND executions.deployment = later.deployment "
       "AND executions.status IN ('failed', 'cancelled') AND executions.key <> later.key "
-      "AND executions.overtaken_by IS NULL AND coalesce((SELECT key FROM events "
-      "WHERE execution = executions.key ORDER BY sequence DESC LIMIT 1), 0) < "
-      "(SELECT key FROM events WHERE execution = ? AND type = 'workflow_node_event' "
-      "ORDER BY sequence DESC LIMIT 1)",
+      "AND executions.overtaken_by IS NULL AND coalesce(last_change.key > (SELECT key FROM events "
+      "WHERE execution = executions.key ORDER BY sequence DESC LIMIT 1), "
+      "last_change.at >= executions.ended_at)",
       {execution, execution});
 }
 

@@ -39,11 +39,8 @@ Strings Expiry::executions(Time cutoff) const {
 bool Expiry::trim_audit(Time cutoff) {
   constexpr std::int64_t most = 2000;
   return database_.write([&](Transaction& db) {
-    // Keys rise with time, which has no index.
-    return db.execute(
-               "DELETE FROM audit WHERE key IN (SELECT key FROM audit ORDER BY key LIMIT ?) "
-               "AND at < ?",
-               {most, cutoff}) == most;
+    return db.execute("DELETE FROM audit WHERE key IN (SELECT key FROM audit WHERE at < ? LIMIT ?)",
+                      {cutoff, most}) == most;
   });
 }
 

@@ -178,6 +178,19 @@ def test_deleted_history_lets_no_overtaken_execution_resume(serve, shop, path, w
     daemon.finished(daemon.post(install, {"action": "resume"}))
 
 
+def test_changes_from_before_an_execution_do_not_overtake_it(serve, shop):
+    daemon = serve("--task-retries", 0)
+    daemon.deploy("shop", shop.path, {"marks": str(shop.marks)})
+    shop.fail("app.start")
+    install = daemon.run("shop", "install", "failed")["id"]
+    start = {"operation": "start"}
+    later = daemon.run("shop", "execute_operation", "failed", parameters=start)["id"]
+    daemon.delete("/events", deployment_id="shop", execution_id=later)
+    daemon.finished(daemon.post(f"/executions/{install}", {"action": "resume"}), "failed")
+    shop.release("app.start")
+    daemon.finished(daemon.post(f"/executions/{later}", {"action": "resume"}))
+
+
 def test_a_follower_misses_nothing_when_older_events_are_deleted(daemon, tutti, shop):
     daemon.deploy("shop", shop.path, {"marks": str(shop.marks)})
     daemon.run("shop", "install")
