@@ -76,17 +76,20 @@ void blame_merge_conflict(const Source& source, const SyntaxError& error) {
     source.reject(marker, "a merge conflict is not resolved", "keep one of its two sides");
 }
 
+[[noreturn]] void reject_tab(const Source& source, std::size_t offset) {
+  source.reject(offset, "a tab cannot indent YAML", "indent with spaces");
+}
+
 void blame_tab(const Source& source, const SyntaxError& error) {
-  // What was taken for a key lies on an earlier line than the place where its ':' is missed.
-  const bool lacks_colon = contains(error.context, "simple key");
-  const std::string_view line = source.line_at(lacks_colon ? error.context_offset : error.offset);
+  // A block's first line that a tab indents is taken for a key, which fails only on a later line.
+  if (source.text()[error.context_offset] == '\t') reject_tab(source, error.context_offset);
+  const std::string_view line = source.line_at(error.offset);
   const std::size_t first =
       offset_of(source, line) + std::min(line.find_first_not_of(' '), line.size());
   const bool at_token = contains(error.problem, "a tab") || contains(error.problem, "any token");
-  if (!at_token && !lacks_colon && !contains(error.context, "parsing a block")) return;
+  if (!at_token && !contains(error.context, "parsing a block")) return;
   const std::size_t tab = at_token ? error.offset : first;
-  if (source.text()[tab] == '\t')
-    source.reject(tab, "a tab cannot indent YAML", "indent with spaces");
+  if (source.text()[tab] == '\t') reject_tab(source, tab);
 }
 
 void blame_missing_key(const Source& source, const SyntaxError& error) {

@@ -122,6 +122,7 @@ TEST_CASE("a syntax error is traced to its cause") {
       {"-\ta: b", "f:1:2: error: a tab cannot indent YAML"},
       {"a: |\n  b\n\tc", "f:3:1: error: a tab cannot indent YAML"},
       {"a:\n  p: |\n  \techo\n  \thi\nb: 1", "f:3:3: error: a tab cannot indent YAML"},
+      {"a:\n  p: |\n  \techo\nb: 1", "f:3:3: error: a tab cannot indent YAML"},
       {"é: {{ b }}", "f:1:5: error: a key cannot be a map"},
       {"[a,, b]", "f:1:4: error: this ',' follows no value"},
       {"{a: 1, , b: 2}", "f:1:8: error: this ',' follows no value"},
