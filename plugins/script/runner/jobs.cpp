@@ -26,11 +26,6 @@ std::optional<std::string_view> read_some(int pipe) {
   return std::string_view{buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
-void remove_staging_folder(const Ledger::Entry& entry) {
-  std::error_code ignored;
-  if (!entry.staging_folder.empty()) std::filesystem::remove_all(entry.staging_folder, ignored);
-}
-
 }  // namespace
 
 Jobs::Jobs(Ledger ledger, Poller& poller) : ledger_{std::move(ledger)}, poller_{poller} {
@@ -109,6 +104,7 @@ void Jobs::reap() {
 
 void Jobs::meet_deadlines() {
   const Clock::time_point now = Clock::now();
+  if (spent_folders_.due() <= now) spent_folders_.remove();
   if (now < next_deadline_) return;
   next_deadline_ = never;
   std::vector<Id> due;
@@ -266,7 +262,7 @@ void Jobs::finish(Job& job, const Frame& last) {
   release_pipes(job);
   children_.erase(job.unreaped_child);
   if (job.phase != Phase::waiting) {
-    remove_staging_folder(job.entry);
+    if (!job.entry.staging_folder.empty()) spent_folders_.add(job.entry.staging_folder);
     if (job.phase == Phase::ending) {
       ledger_.remove(job.entry.slot);
     } else {

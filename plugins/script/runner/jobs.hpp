@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -11,6 +12,7 @@
 #include "plugins/script/process/poller.hpp"
 #include "plugins/script/process/protocol.hpp"
 #include "plugins/script/runner/leftovers.hpp"
+#include "plugins/script/runner/spent_folders.hpp"
 
 namespace tutti::runner {
 
@@ -40,7 +42,11 @@ class Jobs {
   void reap();
   /// To be called at `next_deadline`, or at any time.
   void meet_deadlines();
-  [[nodiscard]] Clock::time_point next_deadline() const { return next_deadline_; }
+  [[nodiscard]] Clock::time_point next_deadline() const {
+    return std::min(next_deadline_, spent_folders_.due());
+  }
+  /// To be called before the runner exits.
+  void clean_up() { spent_folders_.remove(); }
 
   [[nodiscard]] bool any_unfinished() const { return !jobs_.empty(); }
   /// Whether some process, perhaps a service, can still write to this one.
@@ -93,6 +99,7 @@ class Jobs {
 
   Ledger ledger_;
   Leftovers leftovers_{ledger_};
+  SpentFolders spent_folders_;
   Poller& poller_;
 
   Id last_id_ = 0;

@@ -54,6 +54,7 @@ void Server::run() {
     for (const int socket : std::exchange(to_flush_, {})) flush(socket);
     if (first_owner_due_ && *first_owner_due_ <= Clock::now()) first_owner_due_.reset();
   }
+  jobs_.clean_up();
 }
 
 void Server::accept() {

@@ -83,8 +83,18 @@ TEST_CASE_METHOD(Scene, "a process's lines and status come back, and its folder 
   const ProcessExit exit = run(process);
   CHECK(describe(exit) == "exited with status 3");
   CHECK(lines == Strings{"one", "two"});
-  CHECK_FALSE(exists(process.staging_folder));
+  CHECK_FALSE(exists(process.staging_folder / "script"));
+  CHECK(eventually([&] { return !exists(process.staging_folder); }));
   CHECK(describe(run(spec("kill -9 $$"))) == "was killed by signal 9 (SIGKILL)");
+}
+
+TEST_CASE_METHOD(Scene, "a link in place of a process's folder is removed, and not followed") {
+  make_private_folder(folder.path() / "kept");
+  write_file(folder.path() / "kept/file", "");
+  const ProcessSpec process = spec(R"(own=${0%/*}; rm -r "$own" && ln -s "$PWD/kept" "$own")");
+  REQUIRE(run(process).succeeded());
+  CHECK(eventually([&] { return !is_symlink(process.staging_folder); }));
+  CHECK(exists(folder.path() / "kept/file"));
 }
 
 TEST_CASE_METHOD(Scene, "a process starts clean") {
@@ -94,6 +104,7 @@ TEST_CASE_METHOD(Scene, "a process starts clean") {
   process.command = {"grep", "-E", "Sig(Blk|Ign)", "/proc/self/status"};
   REQUIRE(run(process).succeeded());
   std::signal(SIGINT, before);
+  process = spec("");
   process.command = {"ls", "/proc/self/fd"};
   REQUIRE(run(process).succeeded());
   REQUIRE(run(spec(R"sh(readlink /proc/$$/fd/0; [ "$(cut -d' ' -f5 /proc/$$/stat)" = $$ ])sh"))
@@ -206,7 +217,7 @@ TEST_CASE_METHOD(Scene, "a script does not outlive the attempt when its runner i
   CHECK(exit.get().cause == Cause::runner_lost);
   CHECK_FALSE(is_alive(script));
   CHECK_FALSE(is_alive(pid_in("child")));
-  CHECK_FALSE(exists(process.staging_folder));
+  CHECK(eventually([&] { return !exists(process.staging_folder); }));
 }
 
 TEST_CASE_METHOD(Scene, "the next runner ends what was running when owner and runner were killed") {
