@@ -1,5 +1,6 @@
 """Whether anything grows over a long loop of a deployment's whole life."""
 
+import os
 import sqlite3
 import statistics
 import time
@@ -51,16 +52,21 @@ def sample_store(file):
     return figures
 
 
+def count_files(folder):
+    return sum(len(folders) + len(files) for _, folders, files in os.walk(folder))
+
+
 def sample(tutti, daemon, temporary):
     """Figures by their name and the function that spells them."""
+    time.sleep(0.2)  # The runner removes empty folders a moment late.
     living = tutti.family.living()
     (runner,) = (pid for pid in living if usage.name(pid) == "tutti-runner")
     return {
         **sample_process("Daemon", daemon.process.pid),
         **sample_process("Runner", runner),
         ("Processes", round): len(living),
-        ("Files in the data folder", round): len(list(tutti.data.rglob("*"))),
-        ("Files in TMPDIR", round): len(list(temporary.rglob("*"))),
+        ("Files in the data folder", round): count_files(tutti.data),
+        ("Files in TMPDIR", round): count_files(temporary),
         **sample_store(tutti.data / "tutti.db"),
     }
 
