@@ -9,6 +9,7 @@
 #include "cli/environment.hpp"
 #include "cli/local/executors.hpp"
 #include "cli/local/setup.hpp"
+#include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
 #include "core/json.hpp"
 #include "engine/model/diagnostic.hpp"
@@ -91,7 +92,8 @@ Client::Client(const Arguments& arguments, Purpose purpose) : purpose_{purpose} 
   }
   using Role = ManagerSettings::Role;
   const ManagerSettings settings =
-      manager_settings(arguments, purpose == Purpose::workflows ? Role::embedded : Role::observer);
+      manager_settings(with_store_settings(arguments),
+                       purpose == Purpose::workflows ? Role::embedded : Role::observer);
   data_folder_ = settings.data_folder;
   manager_ = std::make_unique<Manager>(settings, load_registry(arguments, settings));
   handler_ = api::trusted_handler(*manager_);

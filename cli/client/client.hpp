@@ -53,6 +53,8 @@ class Client {
   [[nodiscard]] std::string download(const std::string& path);
 
   [[nodiscard]] bool is_embedded() const { return manager_ != nullptr; }
+  /// Empty with a daemon.
+  [[nodiscard]] const Path& data_folder() const { return data_folder_; }
 
   /// Whether an execution that reads as active may be running in another process. If not, it was
   /// interrupted.

@@ -7,7 +7,6 @@
 #include "cli/client/client.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/secret_input.hpp"
-#include "cli/local/setup.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/views/names.hpp"
@@ -97,7 +96,7 @@ int set_password(const Arguments& arguments) {
   // Otherwise the first `serve` makes that user.
   const Value user =
       is_owner && !client.find(path) ? client.put("/users", request) : client.post(path, request);
-  if (is_owner) std::filesystem::remove(data_folder(arguments) / "admin-password");
+  if (is_owner) std::filesystem::remove(client.data_folder() / "admin-password");
   return confirm(arguments, user, fmt::format("Set the password of '{}'.", arguments.name));
 }
 

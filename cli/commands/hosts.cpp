@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/local/setup.hpp"
 #include "cli/parser.hpp"
+#include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -18,7 +19,7 @@ KnownHosts known_hosts(const Arguments& arguments) {
         "TUTTI_URL is set, but host keys are not served by the API: run this on the daemon's "
         "machine, with its --data-dir"};
   }
-  return KnownHosts{data_folder(arguments)};
+  return KnownHosts{data_folder(with_store_settings(arguments))};
 }
 
 }  // namespace

@@ -186,4 +186,13 @@ Arguments with_settings(const Arguments& flags) {
   return with_settings(flags, [](const Arguments& /*unchecked*/) {});
 }
 
+Arguments with_store_settings(const Arguments& flags) {
+  Arguments result = flags;
+  if (environment("TUTTI_CONFIG").empty()) return result;
+  const Arguments daemon = with_settings(flags);
+  result.data_dir = daemon.data_dir;
+  result.database = daemon.database;
+  return result;
+}
+
 }  // namespace tutti::cli

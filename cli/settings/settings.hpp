@@ -20,4 +20,8 @@ using SettingsCheck = std::function<void(const Arguments&)>;
 /// plugins.
 [[nodiscard]] Arguments with_settings(const Arguments& flags);
 
+/// `flags`, with only `data-dir` and `database` taken from the file that TUTTI_CONFIG names. The
+/// daemon's other settings are not meant for a user's own commands.
+[[nodiscard]] Arguments with_store_settings(const Arguments& flags);
+
 }  // namespace tutti::cli

@@ -58,6 +58,25 @@ def test_a_flag_overrides_a_variable_which_overrides_the_file(tutti, settings, t
     assert folder(*file, "--data-dir", "from-flag", env=variable) == f"{tmp_path}/from-flag"
 
 
+@pytest.mark.sqlite_only
+def test_commands_find_the_store_through_the_file_and_take_nothing_else(tutti, settings, tmp_path):
+    served = tmp_path / "etc/served"
+    env = {"TUTTI_CONFIG": str(settings("data-dir: served\nplugins-dir: nowhere\n")[1])}
+    tutti("secrets", "set", "word", "served", "--data-dir", served)
+    tutti("secrets", "set", "word", "own")
+    (served / "admin-password").touch()
+
+    assert tutti.json("secrets", "get", "word", env=env)["value"] == "served"
+    own = env | {"TUTTI_DATA_DIR": str(tutti.data)}
+    assert tutti.json("secrets", "get", "word", env=own)["value"] == "own"
+    tutti("users", "password", "admin", env=env, stdin="a long new password")
+    assert not (served / "admin-password").exists()
+
+    settings("data-dri: served\n")
+    for command in (("status",), ("hosts", "list")):
+        assert "did you mean 'data-dir'?" in tutti(*command, env=env, status=1).stderr
+
+
 def test_a_variable_turns_a_switch_of_the_file_off(tutti, settings):
     file = settings("listen: 0.0.0.0:0\nallow-plain-http: true\n")
     refusal = tutti("serve", *file, env={"TUTTI_ALLOW_PLAIN_HTTP": "false"}, status=1)
