@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "storage/data_folder.hpp"
 #include "storage/postgres/connection.hpp"
 #include "storage/sqlite/schema.hpp"
 #include "storage/store_key.hpp"
@@ -14,10 +15,6 @@ namespace fs = std::filesystem;
 using sqlite::Connection;
 
 constexpr std::size_t max_file_size = std::size_t{256} << 20;
-
-Path database_in(const Path& folder) {
-  return folder / "tutti.db";
-}
 
 Path existing_database_in(const Path& folder) {
   if (fs::exists(database_in(folder))) return database_in(folder);

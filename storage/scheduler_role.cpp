@@ -11,12 +11,12 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "storage/data_folder.hpp"
 
 namespace tutti {
 namespace {
 
 constexpr std::string_view lock_name = "scheduler.lock";
-constexpr std::string_view bell_name = "scheduler.bell";
 
 FileDescriptor open_lock(const Path& folder) {
   const Path file = folder / lock_name;
@@ -46,7 +46,7 @@ SchedulerRole::SchedulerRole(const Path& folder, const std::string& holder)
   if (::ftruncate(lock_.get(), 0) == 0)
     std::ignore = ::write(lock_.get(), note.data(), note.size());
 
-  const Path bell = folder / bell_name;
+  const Path bell = bell_in(folder);
   if (::mkfifo(bell.c_str(), 0600) != 0 && errno != EEXIST) {
     throw system_failure("create " + bell.string());
   }
@@ -66,7 +66,7 @@ void SchedulerRole::ring_own() const {
 
 bool SchedulerRole::ring(const Path& folder) {
   // Open for reading too, so that a holder that dies just now cannot cause a SIGPIPE.
-  const Path path = folder / bell_name;
+  const Path path = bell_in(folder);
   const FileDescriptor bell{::open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)};
   if (!bell) return false;
   std::ignore = ::write(bell.get(), "!", 1);

@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "storage/cluster.hpp"
+#include "storage/data_folder.hpp"
 #include "storage/fence.hpp"
 #include "storage/plans.hpp"
 #include "storage/postgres/database.hpp"
@@ -17,7 +18,7 @@ Store Store::open(const Path& folder, const std::string& secret_key) {
   namespace fs = std::filesystem;
   make_private_folder(folder);
   const FileDescriptor one_at_a_time = lock_folder(folder);
-  const Path file = folder / "tutti.db";
+  const Path file = database_in(folder);
   // SQLite takes an empty file for a new database, but the key is made only after the schema.
   if (fs::exists(key_file_in(folder)) && fs::exists(file) && fs::is_empty(file)) {
     throw sqlite::damaged(file, "the file is empty");

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "storage/accounts.hpp"
 #include "storage/audit.hpp"
+#include "storage/data_folder.hpp"
 #include "storage/postgres/database.hpp"
 #include "storage/sqlite/database.hpp"
 
@@ -128,7 +129,7 @@ void require_key(sql::Database& database, const Cipher& cipher, std::string_view
 }
 
 void rotate_key(const Path& folder, const std::string& key, const std::string& new_key) {
-  const Path file = folder / "tutti.db";
+  const Path file = database_in(folder);
   if (!fs::exists(file)) throw invalid(fmt::format("there is no store in {}", folder.string()));
   const std::string chosen = new_key.empty() ? Cipher::new_key() : new_key;
   const Cipher next{chosen};

@@ -7,6 +7,7 @@
 #include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "storage/data_folder.hpp"
 #include "storage/postgres/database.hpp"
 #include "storage/postgres/tables.hpp"
 #include "storage/postgres/writer.hpp"
@@ -96,7 +97,7 @@ std::int64_t copy_table(sql::Transaction& from, postgres::Connection& to, const 
 }  // namespace
 
 OrderedMap<std::int64_t> copy_store_to_postgres(const Path& folder, const std::string& url) {
-  const Path file = folder / "tutti.db";
+  const Path file = database_in(folder);
   if (!std::filesystem::exists(file))
     throw invalid(fmt::format("there is no store in {}", folder.string()));
   const SchedulerRole no_daemon{folder, "tutti migrate-store"};

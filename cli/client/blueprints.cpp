@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "cli/local/setup.hpp"
 #include "cli/views/diagnostics.hpp"
 #include "core/digest.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "engine/archive/archive.hpp"
 #include "plugins/common/http_client.hpp"
+#include "storage/data_folder.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -37,12 +37,21 @@ void try_to_delete(Client& client, const std::string& id) {
   }
 }
 
+/// Without any manager's data folder, which holds its key.
+std::string pack_blueprint(const Path& folder) {
+  if (is_data_folder(folder)) {
+    throw invalid(fmt::format(
+        "{} is a data folder, and its store and key would be uploaded with the blueprint: give "
+        "the blueprint a folder of its own",
+        std::filesystem::canonical(folder).string()));
+  }
+  return pack_folder(folder, is_data_folder);
+}
+
 }  // namespace
 
 Package::Package(const Arguments& arguments)
-    : source{arguments.path, arguments.main_file},
-      archive{pack_folder(source.folder(), arguments.data_dir.empty() ? default_data_folder()
-                                                                      : data_folder(arguments))} {}
+    : source{arguments.path, arguments.main_file}, archive{pack_blueprint(source.folder())} {}
 
 bool Package::is_stored_as(Client& client, const std::string& id) const {
   const Value stored =

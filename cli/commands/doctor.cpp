@@ -22,6 +22,7 @@
 #include "plugins/script/placement.hpp"
 #include "plugins/script/plugin.hpp"
 #include "storage/backup.hpp"
+#include "storage/data_folder.hpp"
 #include "storage/scheduler_role.hpp"
 
 namespace tutti::cli {
@@ -94,7 +95,7 @@ Finding check_store(const Arguments& arguments, const Path& folder) {
   const bool is_shared = !arguments.database.empty();
   try {
     if (is_shared) return ok(examine_shared_store(arguments.database, key) + " answers");
-    if (!fs::exists(folder / "tutti.db")) return ok("there is none yet");
+    if (!fs::exists(database_in(folder))) return ok("there is none yet");
     const StoreSummary store = examine_store(folder, key);
     return ok(fmt::format("schema {}, with {} and {}; every page is sound", store.schema,
                           count_of(store.blueprints, "blueprint"),
@@ -113,7 +114,7 @@ Finding check_disk(const Path& folder) {
   constexpr std::uintmax_t mib = 1 << 20;
   const std::uintmax_t free = fs::space(nearest_existing(folder)).available;
   std::error_code none;
-  const std::uintmax_t size = fs::file_size(folder / "tutti.db", none);
+  const std::uintmax_t size = fs::file_size(database_in(folder), none);
   const std::string detail = fmt::format("{} MiB free", free / mib);
   const std::string remedy = "make room, and set keep-events and keep-executions";
   if (free < 64 * mib) return problem(detail, remedy);

@@ -51,15 +51,11 @@ std::string database_url(const Arguments& arguments) {
   return arguments.database.empty() ? environment("TUTTI_DATABASE") : arguments.database;
 }
 
-Path default_data_folder() {
-  return user_folder("XDG_STATE_HOME", ".local/state");
-}
-
 Path data_folder(const Arguments& arguments) {
   if (!arguments.data_dir.empty()) return std::filesystem::absolute(arguments.data_dir);
   if (const Path named = environment("TUTTI_DATA_DIR"); !named.empty())
     return std::filesystem::absolute(named);
-  if (Path folder = default_data_folder(); !folder.empty()) return folder;
+  if (Path folder = user_folder("XDG_STATE_HOME", ".local/state"); !folder.empty()) return folder;
   throw invalid("neither XDG_STATE_HOME nor HOME is set: name a data folder with --data-dir");
 }
 

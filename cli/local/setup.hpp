@@ -7,8 +7,6 @@
 
 namespace tutti::cli {
 
-/// Empty if the user has no home.
-[[nodiscard]] Path default_data_folder();
 [[nodiscard]] Path data_folder(const Arguments& arguments);
 
 /// Where `validate` and `plan`, which have no store, keep what they fetch. Empty if nowhere.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,9 +19,11 @@ namespace tutti {
 /// stripped, and what macOS adds is left out.
 void unpack_archive(std::string_view bytes, const Path& destination);
 
-/// A tar.gz of `folder` under one top folder, without version-control folders or `left_out`. The
-/// same content gives the same bytes.
-[[nodiscard]] std::string pack_folder(const Path& folder, const Path& left_out = {});
+using FolderTest = std::function<bool(const Path&)>;
+
+/// A tar.gz of `folder` under one top folder, without version-control folders or those inside it
+/// that are private. The same content gives the same bytes.
+[[nodiscard]] std::string pack_folder(const Path& folder, const FolderTest& is_private = {});
 
 /// The blueprint's main file in `folder`: `name` if one is given, else the entry of a
 /// CSAR, else blueprint.yaml, else the only YAML file at the top.

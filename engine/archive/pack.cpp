@@ -29,9 +29,9 @@ bool is_left_out(const Path& name) {
 /// Lists what a folder's archive will hold, so that one past a limit is refused before it is read.
 class FolderListing {
  public:
-  FolderListing(const Path& folder, const Path& left_out)
+  FolderListing(const Path& folder, const FolderTest& is_private)
       : root_{fs::canonical(folder)},
-        left_out_{left_out.empty() ? left_out : fs::weakly_canonical(fs::absolute(left_out) / "")},
+        is_private_{is_private},
         subject_{"the folder " + folder.string()} {
     add_folder({}, root_);
   }
@@ -60,9 +60,8 @@ class FolderListing {
 
   /// Sockets, pipes and devices are passed over.
   void add(const Path& name, const Path& place) {
-    if (place == left_out_ || place / "" == left_out_) return;
     const fs::file_status status = fs::status(place);
-    if (fs::is_directory(status)) add_folder(name, place);
+    if (fs::is_directory(status) && !(is_private_ && is_private_(place))) add_folder(name, place);
     if (!fs::is_regular_file(status)) return;
     record({.name = name,
             .target = place,
@@ -92,7 +91,7 @@ class FolderListing {
   }
 
   Path root_;
-  Path left_out_;
+  const FolderTest& is_private_;
   std::string subject_;
   std::vector<Path> open_folders_;  ///< A link to one of these, or above, would never end.
   std::vector<ArchiveEntry> entries_;
@@ -156,9 +155,9 @@ class TarGzWriter {
 
 }  // namespace
 
-std::string pack_folder(const Path& folder, const Path& left_out) {
+std::string pack_folder(const Path& folder, const FolderTest& is_private) {
   try {
-    const FolderListing listing{folder, left_out};
+    const FolderListing listing{folder, is_private};
     TarGzWriter writer;
     for (const ArchiveEntry& entry : listing.entries()) {
       writer.write(entry, entry.kind == Kind::file ? read_file(entry.target, max_unpacked_size)

@@ -1,7 +1,9 @@
 """Without a daemon: who holds the data folder, and what signals do."""
 
+import io
 import re
 import signal
+import tarfile
 
 import pytest
 
@@ -133,6 +135,22 @@ def test_no_resume_is_suggested_for_a_wrong_request(tutti, shop):
 def test_a_store_inside_the_blueprints_folder(tutti, shop):
     for _ in range(2):
         assert not tutti("install", *shop.arguments, "--data-dir", "blueprint/state").stderr
+
+
+@pytest.mark.parametrize("env", [{"TUTTI_DATA_DIR": "blueprint/state"}, {}], ids=["own", "another"])
+def test_no_data_folder_is_uploaded(tutti, shop, serve, env):
+    tutti("secrets", "set", "word", "private", "--data-dir", "blueprint/state")
+    tutti("blueprints", "upload", shop.path, "-b", "shop", env=env)
+    archive = serve(env=env).request("GET", "/blueprints/shop/archive").body
+    with tarfile.open(fileobj=io.BytesIO(archive)) as uploaded:
+        names = uploaded.getnames()
+    assert any(name.endswith("/blueprint.yaml") for name in names)
+    assert [name for name in names if "/state" in name] == []
+
+
+def test_a_blueprint_cannot_share_its_folder_with_a_store(tutti, shop):
+    refusal = tutti("install", *shop.arguments, "--data-dir", "blueprint", status=1)
+    assert "blueprint is a data folder" in refusal.stderr
 
 
 def test_a_reader_that_leaves_does_not_stop_the_workflow(tutti, shop):

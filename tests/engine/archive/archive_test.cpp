@@ -58,8 +58,9 @@ TEST_CASE_METHOD(Folders, "only content decides the bytes of an archive") {
   }
   REQUIRE(::mkfifo((copy / "pipe").c_str(), 0600) == 0);
   const std::string bytes = pack_folder(source);
-  CHECK(pack_folder(copy, copy / "data") == bytes);
-  CHECK(pack_folder(copy / "", copy / "c/../data/") == bytes);
+  const auto holds_a_store = [](const Path& folder) { return fs::exists(folder / "store"); };
+  CHECK(pack_folder(copy, holds_a_store) == bytes);
+  CHECK(pack_folder(copy / "", holds_a_store) == bytes);
   put(source / "a", "other");
   CHECK(pack_folder(source) != bytes);
 }
