@@ -27,6 +27,10 @@ struct Topology::Data {
   /// Filled at first use.
   mutable OrderedMap<OrderedMap<const Instance*>> enclosed;
   mutable std::mutex enclosed_mutex;
+
+  /// By the target's id. Few blueprints ask, so it too is filled at first use.
+  mutable OrderedMap<std::vector<const Instance*>> sources;
+  mutable std::once_flag sources_filled;
 };
 
 Topology::Topology(Plan plan, std::vector<Instance> instances)
@@ -64,6 +68,18 @@ const Node& Topology::node_of(const Instance& instance) const {
 
 const Relationship& Topology::relationship_of(const Instance& source, const Link& link) const {
   return node_of(source).relationships.at(link.relationship);
+}
+
+const std::vector<const Instance*>& Topology::sources_of(const Instance& target) const {
+  std::call_once(data_->sources_filled, [this] {
+    for (const Instance& source : data_->instances) {
+      for (const Link& link : source.links) {
+        std::vector<const Instance*>& sources = data_->sources[link.target];
+        if (sources.empty() || sources.back() != &source) sources.push_back(&source);
+      }
+    }
+  });
+  return data_->sources.get(target.id);
 }
 
 const Instance* Topology::container_of(const Instance& instance) const {

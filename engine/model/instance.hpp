@@ -63,6 +63,8 @@ class Topology {
   [[nodiscard]] const Node& node_of(const Instance& instance) const;
   [[nodiscard]] const Relationship& relationship_of(const Instance& source, const Link& link) const;
 
+  /// The instances that have a link to this one, each once and in order.
+  [[nodiscard]] const std::vector<const Instance*>& sources_of(const Instance& target) const;
   /// The instance that this one is contained in, if any.
   [[nodiscard]] const Instance* container_of(const Instance& instance) const;
   /// The ids of the instance and of the group instances and containers around it, innermost first.

@@ -279,13 +279,13 @@ std::optional<PathEnd> follow_path(Evaluator& evaluator, const Parties& parties,
 std::vector<Entity> incoming_links(const Topology& topology, const Entity& capability) {
   Entities links;
   if (capability.owner.instance == nullptr) return links;
-  for (const Instance& source : topology.instances()) {
-    for (const Link& link : source.links) {
+  for (const Instance* source : topology.sources_of(*capability.owner.instance)) {
+    for (const Link& link : source->links) {
       if (link.target != capability.owner.instance->id) continue;
-      const Relationship& relationship = topology.relationship_of(source, link);
+      const Relationship& relationship = topology.relationship_of(*source, link);
       if (relationship.capability != capability.capability) continue;
       links.push_back(
-          link_entity({&topology.node_of(source), &source}, relationship, capability.owner));
+          link_entity({&topology.node_of(*source), source}, relationship, capability.owner));
     }
   }
   return links;
