@@ -56,7 +56,9 @@ Plugin gcp_plugin(const cloud::Settings& settings) {
   };
   Plugin plugin{.name = "gcp", .type_library = embedded::gcp_types()};
   for (const auto& [name, task] : tasks) {
-    plugin.executors.set("gcp.compute." + name, cloud::action_on(settings, task));
+    CheckedExecutor executor{.run = cloud::action_on(settings, task)};
+    if (name.ends_with(".create")) executor.objection = shared_name_objection;
+    plugin.executors.set("gcp.compute." + name, std::move(executor));
   }
   return plugin;
 }

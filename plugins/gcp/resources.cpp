@@ -15,6 +15,8 @@ namespace {
 /// From each path to its resource's id, which is null until that is known.
 constexpr const char* inventory = "gcp_resources";
 constexpr std::string_view any_id = "adopted";
+constexpr const char* leave_name_empty =
+    "a node with several instances must leave the name empty, so that each has its own";
 
 bool is_working(const Value& object) {
   const Value& status = object["status"];
@@ -112,7 +114,7 @@ class Resource final : public cloud::Resource {
     cloud::refuse(fmt::format(
         "{} already exists{}; {}", name(), words.empty() ? "" : fmt::format(" ({})", words),
         owner_.node().number_of_instances > 1
-            ? "a node with several instances must leave the name empty, so that each has its own"
+            ? leave_name_empty
             : "choose another name, or adopt it with use_external_resource and resource_id"));
   }
 
@@ -156,6 +158,21 @@ std::string name_of(InstanceContext& instance, const std::string& given) {
 
 std::string name_for(Step& step, const std::string& given) {
   return name_of(step.context.instance(), given.empty() ? step.inputs.text("name") : given);
+}
+
+std::string shared_name_objection(const PlannedOperation& create) {
+  const Value& adopts = create.properties.get("use_external_resource");
+  const bool creates = !adopts.truthy() || ascii_lower(python_str(adopts)) == "false";
+  if (create.instances < 2 || !creates) return "";
+  const Map& inputs = create.inputs;
+  for (const Value& name : {inputs.get("network")["name"], inputs.get("firewall_rule")["name"],
+                            inputs.get("image_name"), inputs.get("name")}) {
+    if (!name.truthy()) continue;
+    if (!name.is_string()) break;
+    return fmt::format("its {} instances would all be called '{}'; {}", create.instances,
+                       name.as_string(), leave_name_empty);
+  }
+  return "";
 }
 
 Value provide(Step& step, const Wanted& wanted) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "plugins/gcp/step.hpp"
+#include "plugins/sdk/checked_executor.hpp"
 
 // An instance lists the resources that it made or adopted in a runtime property, from before it
 // asks for them. So each kind only describes its creation; one deletion and one check serve them
@@ -24,6 +25,10 @@ struct Wanted {
 
 /// The name that `provide` will use.
 [[nodiscard]] std::string name_for(Step& step, const std::string& given = {});
+
+/// Says so if all the instances of a node would ask for one name. A name that a function gives is
+/// judged only when it is asked for.
+[[nodiscard]] std::string shared_name_objection(const PlannedOperation& create);
 
 /// Adopts or creates the resource, and gives it once it is ready.
 Value provide(Step& step, const Wanted& wanted);

@@ -215,6 +215,33 @@ def test_names_are_made_fit_for_google(gcp, on_gcp):
     assert {disk["name"] for disk in gcp.all("disks")} == set(names.values())
 
 
+def test_one_name_for_several_instances_is_refused_before_anything_runs(gcp, on_gcp):
+    nodes = {
+        "first": node("Volume"),
+        "disks": times(3, node("Volume", "first", name="data")),
+        "nets": times(2, with_inputs(node("Network"), create={"network": {"name": "shop"}})),
+    }
+    error = on_gcp(nodes).failure("install")
+    assert "node 'disks'" in error and "its 3 instances would all be called 'data'" in error
+    assert "node 'nets'" in error and "its 2 instances would all be called 'shop'" in error
+    assert gcp.inserted == {}
+
+
+def test_a_named_node_cannot_be_scaled_out_but_an_adopted_or_numbered_one_can(gcp, on_gcp):
+    gcp.seed(f"zones/{ZONE}/disks/old")
+    numbered = {"concat": ["disk-", {"get_attribute": ["SELF", "node_instance_index"]}]}
+    stack = on_gcp(
+        {
+            "named": node("Volume", name="data"),
+            "adopted": times(2, adopted("Volume", "old")),
+            "numbered": times(2, node("Volume", name=numbered)),
+        }
+    ).run("install")
+    assert "would all be called 'data'" in stack.failure("scale", scalable_entity_name="named")
+    assert len(stack.instances(node_id="named")) == 1
+    assert {disk["name"] for disk in gcp.all("disks")} == {"data", "old", "disk-1", "disk-2"}
+
+
 def test_references_may_have_any_of_their_forms(gcp, on_gcp):
     link = gcp.seed("global/httpHealthChecks/ping")["selfLink"]
     short = "global/httpHealthChecks/ping"
@@ -350,7 +377,10 @@ MISTAKES = [
     ({"n": adopted("Volume", "")}, "'resource_id' is required"),
     ({"n": adopted("Volume", "My_Disk")}, "did you mean 'my-disk'?"),
     ({"n": node("Instance", zone="../../global")}, "is not the name of a zone"),
-    ({"n": times(2, node("Volume", name="one"))}, "must leave the name empty"),
+    (
+        {"n": times(2, node("Volume", name={"get_attribute": ["SELF", "size"]}))},
+        "must leave the name empty",
+    ),
     (
         {
             "g": node("InstanceGroup"),

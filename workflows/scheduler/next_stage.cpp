@@ -6,72 +6,12 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
-#include "plugins/sdk/checked_executor.hpp"
 #include "workflows/graph/topology_edit.hpp"
+#include "workflows/scheduler/preflight.hpp"
 #include "workflows/scheduler/store_environment.hpp"
-#include "workflows/scheduler/task_text.hpp"
 
 namespace tutti {
 namespace {
-
-void require_executors(const TaskGraph& graph, const Topology& topology, const Registry& registry) {
-  OrderedMap<std::string> missing;
-  for (const Task& task : graph) {
-    if (task.kind != Task::Kind::operation) continue;
-    const Operation& operation = operation_of(task, topology);
-    if (registry.find(operation.task) || missing.contains(operation.task)) continue;
-    missing.set(operation.task,
-                fmt::format("no executor serves '{}{}{}', which {} needs for {}", operation.plugin,
-                            operation.plugin.empty() ? "" : ".", operation.task,
-                            describe_place(task, topology), task.name));
-  }
-  Strings lines;
-  for (const auto& [task, line] : missing) lines.push_back(line);
-  if (!lines.empty()) throw invalid(join(lines, "\n"));
-}
-
-/// A template is valid without its scripts, but half an install is worse than none.
-void require_files(const Stage& stage) {
-  OrderedMap<bool> seen;
-  Strings missing;
-  for (const Task& task : stage.graph) {
-    if (task.kind != Task::Kind::operation) continue;
-    for (const Artifact& artifact : operation_of(task, stage.topology).artifacts) {
-      if (contains(artifact.file, "://") || std::exchange(seen[artifact.file], true)) continue;
-      const Path folder = stage.blueprint_folders->of(stage.deployment.blueprint_id);
-      if (std::filesystem::exists(folder / artifact.file)) continue;
-      missing.push_back(fmt::format("the blueprint has no file '{}', which {} needs for {}",
-                                    artifact.file, describe_place(task, stage.topology),
-                                    task.name));
-    }
-  }
-  if (!missing.empty()) throw invalid(join(missing, "\n"));
-}
-
-/// For the whole plan, since what a later stage will run is not known yet.
-void require_tools(const Plan& plan, const Registry& registry) {
-  Strings checked;
-  const auto check = [&](const std::string& node, const Operations& operations) {
-    for (const auto& [name, operation] : operations) {
-      if (operation.artifacts.empty() || contains(checked, operation.task)) continue;
-      checked.push_back(operation.task);
-      const Registry::Entry entry = registry.find(operation.task);
-      const auto* executor = entry ? entry.executor->target<CheckedExecutor>() : nullptr;
-      const std::string lack = executor != nullptr ? executor->lacks() : "";
-      if (lack.empty()) continue;
-      throw invalid(fmt::format("node '{}' runs {} for {}, but {}", node,
-                                operation.artifacts.front().file, name, lack));
-    }
-  };
-  for (const auto& [name, node] : plan.nodes) {
-    check(name, node.operations);
-    for (const Relationship& relationship : node.relationships) {
-      check(name, relationship.source_operations);
-      check(name, relationship.target_operations);
-    }
-  }
-}
 
 /// A dry run stores nothing, so its later stages go by the states that it would have set.
 Topology with_states_of(const Stage& stage, const StageResult& result) {
@@ -150,10 +90,6 @@ NextStage next_stage(const Stage& current, const Value& memo, const StageResult*
   if (!step.graph) return {std::move(step)};
 
   if (reshapes(step.change)) topology = apply_change(topology, step.change);
-  if (!execution.dry_run) {
-    require_executors(*step.graph, topology, surroundings.registry);
-    require_tools(topology.plan(), surroundings.registry);
-  }
   Stage stage{.lease = current.lease,
               .execution = execution,
               .deployment = current.deployment,
@@ -163,7 +99,7 @@ NextStage next_stage(const Stage& current, const Value& memo, const StageResult*
               .masker = current.masker,
               .blueprint_folders = current.blueprint_folders};
   if (step.change.blueprint_id) stage.deployment.blueprint_id = *step.change.blueprint_id;
-  if (!execution.dry_run) require_files(stage);
+  if (!execution.dry_run) check_before_running(stage, surroundings.registry);
   return {std::move(step), std::make_shared<const Stage>(std::move(stage))};
 }
 
