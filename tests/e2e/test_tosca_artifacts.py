@@ -19,6 +19,7 @@ TEMPLATE = """
         derived_from: tosca.nodes.Compute
         properties:
           credentials: {type: tosca.datatypes.Credential, required: false}
+          agent_config: {type: map, required: false}
       Job:
         derived_from: tosca.nodes.SoftwareComponent
         attributes:
@@ -116,6 +117,16 @@ def test_a_playbook_logs_in_by_password_and_deploys_an_artifact(tutti, install, 
     done = install("job.yaml", machine(sshd, token=PASSWORD), artifact=f", deploy_path: '{path}'")
     assert path.read_text() == "data"
     assert PASSWORD not in done.stdout + done.stderr + tutti("events", "-d", "t").stdout
+
+
+@pytest.mark.parametrize("script", ["job.sh", "job.yaml"])
+def test_a_machine_behind_a_bastion(tutti, install, sshd, new_sshd, script):
+    gate = new_sshd().start()
+    vm = machine(sshd)
+    vm["properties"] = {"agent_config": sshd.login(bastion=gate.login(host="127.0.0.1"))}
+    install(script, vm)
+    assert tutti.json("outputs", "-d", "t")["who"] == USER
+    assert gate.logins >= sshd.logins > 0
 
 
 @pytest.mark.parametrize("key_as", ["text", "path"])
