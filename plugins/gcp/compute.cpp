@@ -50,12 +50,21 @@ Value Compute::get(const std::string& path) {
 }
 
 List Compute::list(const std::string& path) {
+  const List pages = pages_of(path);
+  if (pages.size() > 1 && pages != pages_of(path)) attempt_.wait_for(path + " to stop changing");
   List items;
+  for (const Value& page : pages)
+    items.insert(items.end(), page.as_list().begin(), page.as_list().end());
+  return items;
+}
+
+List Compute::pages_of(const std::string& path) {
+  List pages;
   for (std::string query;;) {
     const HttpCall request{.method = "POST", .url = fmt::format("{}{}{}", url_, path, query)};
     const Value page = json_of(request, session_.send(request, Map{}));
-    for (Value& item : items_of(page["items"])) items.push_back(std::move(item));
-    if (!page["nextPageToken"].truthy()) return items;
+    pages.emplace_back(items_of(page["items"]));
+    if (!page["nextPageToken"].truthy()) return pages;
     query = "?pageToken=" + url_encode(page["nextPageToken"].as_string());
   }
 }

@@ -22,7 +22,8 @@ class Compute {
   [[nodiscard]] std::optional<Value> find(const std::string& path);
   /// Throws Error if it is not there.
   [[nodiscard]] Value get(const std::string& path);
-  /// The items on all pages of a list that is asked for by POST.
+  /// The items on all pages of a list that is asked for by POST. If it changes between its pages,
+  /// an item may slip through, so it is read until two readings agree.
   [[nodiscard]] List list(const std::string& path);
 
   // Each returns once its operation is done, and throws Error if that failed. A resource that is
@@ -40,6 +41,7 @@ class Compute {
   [[nodiscard]] bool is_unanswered(const std::string& path) const;
 
  private:
+  [[nodiscard]] List pages_of(const std::string& path);
   void change(const std::string& path, const std::string& verb, HttpCall request,
               const Value& body);
   void await_change(const std::string& path);

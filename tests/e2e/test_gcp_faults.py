@@ -209,6 +209,23 @@ def test_deployments_that_edit_one_service_keep_each_others_backends(gcp, on_gcp
     assert together("uninstall", stacks[:1]) == 0
 
 
+def test_a_member_is_not_missed_when_another_leaves_between_two_pages(gcp, on_gcp, monkeypatch):
+    nodes = {"group": node("InstanceGroup"), "vm": node("Instance", to("instance_group", "group"))}
+    stack = on_gcp(nodes).run("install")
+    (members,) = gcp.members.values()
+    members[:0] = ["leaving", "staying"]
+    give_page = gcp._page
+
+    def give_page_and_lose_a_member(request, items):
+        if request.path.endswith("listInstances") and "leaving" in members:
+            members.remove("leaving")
+        return give_page(request, items)
+
+    monkeypatch.setattr(gcp, "_page", give_page_and_lose_a_member)
+    stack.run("uninstall")
+    assert len(gcp.requests("POST", "removeInstances")) == 1
+
+
 def test_every_page_of_a_groups_members_is_read(gcp, on_gcp):
     nodes = {
         "group": node("InstanceGroup"),
