@@ -3,6 +3,7 @@
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
 #include "api/routes/routes.hpp"
+#include "workflows/fleet/timetables.hpp"
 
 namespace tutti::api {
 namespace {
@@ -35,12 +36,19 @@ TokenRecord named_token(const Accounts& accounts, const Call& call) {
   return *token;
 }
 
+/// Cloudify's client sends "+10h" as the user typed it.
+std::optional<Time> read_expiry(const http::Fields& body, Time now) {
+  const std::string written = body.text("expiration_date").value_or("");
+  if (written.starts_with('+')) return read_blueprint_time(written, "", now);
+  return body.time("expiration_date");
+}
+
 http::Response create(Accounts& accounts, const Call& call) {
   const http::Fields body = call.body();
   TokenRecord token{.user = body.text("username").value_or(call.caller.user),
                     .description = body.text("description").value_or(""),
-                    .created_at = current_time(),
-                    .expires_at = body.time("expiration_date")};
+                    .created_at = current_time()};
+  token.expires_at = read_expiry(body, token.created_at);
   if (!may_manage(call.caller, token.user)) {
     throw Error{Error::Kind::forbidden, "only a sys_admin may make a token for another user"};
   }

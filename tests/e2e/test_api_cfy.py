@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from datetime import datetime, timedelta
 
 import pytest
 from support.rest import ENDED
@@ -225,3 +226,12 @@ def test_a_running_deployment_is_adopted(cfy, daemon, shop, deployed):
     assert cfy.get("/deployments/shop/outputs")["outputs"]["last"] == "elsewhere"
     assert not cfy.wait(cfy.start("shop", "uninstall"))[0]
     assert shop.trace == ["app.delete", "db.delete"]
+
+
+def test_a_token_may_expire_after_a_period(daemon):
+    for written, hours in {"+10h": 10, "+30 minutes": 0.5, "+1 day": 24}.items():
+        token = daemon.post("/tokens", {"expiration_date": written})
+        made, ends = map(datetime.fromisoformat, (token["created_at"], token["expiration_date"]))
+        assert ends - made == timedelta(hours=hours)
+    refusal = daemon.post("/tokens", {"expiration_date": "+1 fortnight"}, expect=400)
+    assert "fortnight" in refusal["message"]
