@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/random.hpp"
+#include "storage/at_once.hpp"
 #include "storage/cluster.hpp"
 #include "storage/data_folder.hpp"
 #include "storage/fence.hpp"
@@ -39,12 +40,16 @@ Store Store::connect(const std::string& url, const std::string& secret_key) {
 Store::Store(std::unique_ptr<sql::Database> database, const Cipher& cipher,
              FileDescriptor key_in_use, std::shared_ptr<Cluster> cluster)
     : key_in_use_{std::move(key_in_use)},
-      database_{audited(std::move(database))},
+      database_{joinable(audited(std::move(database)))},
       cipher_{cipher},
       plans_{std::make_unique<Plans>(cipher_)},
       cluster_{std::move(cluster)} {}
 
 Store::~Store() = default;
+
+void Store::at_once(const std::function<void()>& work) {
+  run_at_once(*database_, work);
+}
 
 void Store::drop_caches() const {
   plans_->drop_recent();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -52,6 +53,11 @@ class Store {
 
   /// Null in SQLite.
   [[nodiscard]] Cluster* cluster() const { return cluster_.get(); }
+
+  /// Makes all the calls of `work` one transaction, so that nothing can change between a read and
+  /// the write that follows from it. Every other writer waits, and `work` may run on another
+  /// thread. It must let a call's exception pass, which undoes the whole.
+  void at_once(const std::function<void()>& work);
 
   /// Frees what it holds only to be quick.
   void drop_caches() const;

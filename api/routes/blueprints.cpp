@@ -99,12 +99,14 @@ http::Response edit(Store& store, const Call& call) {
     if (contains(Strings{"description", "labels", "visibility", "creator"}, name)) continue;
     throw invalid(fmt::format("a blueprint's '{}' cannot be changed", name));
   }
-  BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
-  require_a_change(body, {"description", "labels", "visibility", "creator"});
-  change_ownership(body, call.caller, store, blueprint.ownership);
-  replace_labels(body, call.caller, blueprint.labels);
-  blueprint.description = body.text("description").value_or(blueprint.description);
-  store.blueprints.save_details(blueprint);
+  store.at_once([&] {
+    BlueprintRecord blueprint = store.blueprints.get(call.caller.reach(), call.id);
+    require_a_change(body, {"description", "labels", "visibility", "creator"});
+    change_ownership(body, call.caller, store, blueprint.ownership);
+    replace_labels(body, call.caller, blueprint.labels);
+    blueprint.description = body.text("description").value_or(blueprint.description);
+    store.blueprints.save_details(blueprint);
+  });
   return http::item_response(call, store.blueprints.get(call.caller.reach(), call.id),
                              ShowBlueprint{store});
 }

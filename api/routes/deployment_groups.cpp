@@ -62,9 +62,7 @@ std::vector<CreateRequest> read_new_deployments(const Fields& fields) {
   return requests;
 }
 
-http::Response put(Manager& manager, const Call& call) {
-  const Fields body = call.body();
-  const Store& store = manager.store;
+DeploymentGroupRecord edited_group(const Store& store, const Call& call, const Fields& body) {
   DeploymentGroupRecord group{.id = call.id};
   if (auto stored = store.deployment_groups.find(call.caller.reach(), call.id)) {
     group = std::move(*stored);
@@ -81,7 +79,13 @@ http::Response put(Manager& manager, const Call& call) {
     group.blueprint = store.blueprints.get(call.caller.usable(), group.blueprint_id).key;
   }
   replace_labels(body, call.caller, group.labels);
+  return group;
+}
 
+http::Response put(Manager& manager, const Call& call) {
+  const Fields body = call.body();
+  const Store& store = manager.store;
+  const auto group = [&] { return edited_group(store, call, body); };
   GroupChange change{.add = read_selector(body), .new_deployments = read_new_deployments(body)};
   change.replace = change.add.is_given();
   manager.groups.save(call.caller, group, std::move(change));
@@ -90,8 +94,9 @@ http::Response put(Manager& manager, const Call& call) {
 
 http::Response change_members(Manager& manager, const Call& call) {
   const Fields body = call.body();
-  const DeploymentGroupRecord group =
-      manager.store.deployment_groups.get(call.caller.reach(), call.id);
+  const auto group = [&] {
+    return manager.store.deployment_groups.get(call.caller.reach(), call.id);
+  };
   require_a_change(body, {"add", "remove"});
   const Fields add{body.map("add")};
   manager.groups.save(call.caller, group,

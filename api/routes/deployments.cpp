@@ -73,10 +73,13 @@ void add_deployment_routes(http::Router& router, Manager& manager) {
   router.add("PUT", "/deployments/{id}",
              [&manager](const Call& call) { return create(manager, call); });
   for (const char* path : {"/deployments/{id}", "/deployments/{id}/set-visibility"}) {
-    router.add("PATCH", path, [&manager](const Call& call) { return edit(manager, call); });
+    router.add("PATCH", path, at_once(manager.store, [&manager](const Call& call) {
+                 return edit(manager, call);
+               }));
   }
-  router.add("POST", "/deployments/{id}/set-site",
-             [&manager](const Call& call) { return set_site(manager, call); });
+  router.add(
+      "POST", "/deployments/{id}/set-site",
+      at_once(manager.store, [&manager](const Call& call) { return set_site(manager, call); }));
   router.add("DELETE", "/deployments/{id}", [&manager, named](const Call& call) {
     const http::Fields options = call.options();
     manager.deployments.remove(named(call), {options.flag("force"), options.flag("recursive")});

@@ -1,6 +1,7 @@
 #include "api/routes/edits.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,6 +15,14 @@ namespace {
 constexpr const char* illegal_action = "illegal_action_error";
 
 }  // namespace
+
+http::Router::Action at_once(Store& store, http::Router::Action action) {
+  return [&store, action = std::move(action)](const http::Call& call) {
+    http::Response response;
+    store.at_once([&] { response = action(call); });
+    return response;
+  };
+}
 
 Ownership new_ownership(const http::Fields& body, const Caller& caller) {
   return caller.ownership(body.text("visibility").value_or(""));

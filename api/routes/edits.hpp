@@ -3,10 +3,15 @@
 #include <vector>
 
 #include "api/http/fields.hpp"
+#include "api/http/router.hpp"
 #include "storage/store.hpp"
 #include "workflows/manager/caller.hpp"
 
 namespace tutti::api {
+
+/// For a quick action that reads a record, changes it and stores it whole: without this, the later
+/// of two simultaneous edits would undo the earlier.
+[[nodiscard]] http::Router::Action at_once(Store& store, http::Router::Action action);
 
 /// For what the caller makes now, with the body's `visibility`.
 [[nodiscard]] Ownership new_ownership(const http::Fields& body, const Caller& caller);

@@ -117,7 +117,7 @@ void add_execution_group_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/execution-groups/{id}",
              [&](const Call& call) { return show(groups, call, call.id); });
   router.add("PATCH", "/execution-groups/{id}",
-             [&](const Call& call) { return edit(manager, call); });
+             at_once(manager.store, [&](const Call& call) { return edit(manager, call); }));
   router.add("POST", "/execution-groups/{id}", [&](const Call& call) {
     const Key group = group_to_change(groups, call).key;
     const Action action = read_action(call.body());

@@ -77,7 +77,7 @@ void add_stored_filter_routes(http::Router& router, Store& store, const std::str
     store.filters.add(filter);
     return http::item_response(call, named(call), show);
   });
-  router.add("PATCH", path + "/{id}", [&store, named](const Call& call) {
+  const auto edit = [&store, named](const Call& call) {
     const http::Fields body = call.body();
     FilterRecord filter = named(call);
     require_users_own(call.id);
@@ -86,7 +86,8 @@ void add_stored_filter_routes(http::Router& router, Store& store, const std::str
     widen_visibility(body, call.caller, filter.ownership);
     store.filters.save(filter);
     return http::item_response(call, named(call), show);
-  });
+  };
+  router.add("PATCH", path + "/{id}", at_once(store, edit));
   router.add("DELETE", path + "/{id}", [&store, named](const Call& call) {
     const Key filter = named(call).key;
     require_users_own(call.id);

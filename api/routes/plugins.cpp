@@ -160,7 +160,8 @@ void add_plugin_routes(http::Router& router, Manager& manager) {
     return download_response(name, std::move(archive));
   });
   for (const char* path : {"/plugins/{id}", "/plugins/{id}/set-visibility"}) {
-    router.add("PATCH", path, [&](const Call& call) { return edit(manager, call); });
+    router.add("PATCH", path,
+               at_once(manager.store, [&](const Call& call) { return edit(manager, call); }));
   }
   router.add("DELETE", "/plugins/{id}", [&](const Call& call) {
     const bool force = call.body().flag("force") || call.options().flag("force");

@@ -108,9 +108,11 @@ void add_secret_routes(http::Router& router, Manager& manager) {
                                show_without_value);
   });
   router.add("GET", "/secrets/{id}", [&](const Call& call) { return show(secrets, call); });
-  router.add("PUT", "/secrets/{id}", [&](const Call& call) { return create(secrets, call); });
+  router.add("PUT", "/secrets/{id}",
+             at_once(manager.store, [&](const Call& call) { return create(secrets, call); }));
   for (const char* path : {"/secrets/{id}", "/secrets/{id}/set-visibility"}) {
-    router.add("PATCH", path, [&](const Call& call) { return edit(manager.store, call); });
+    router.add("PATCH", path,
+               at_once(manager.store, [&](const Call& call) { return edit(manager.store, call); }));
   }
   router.add("DELETE", "/secrets/{id}", [&](const Call& call) {
     const SecretRecord secret = changeable(secrets.get(call.caller.reach(), call.id), call.caller);

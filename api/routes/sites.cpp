@@ -73,7 +73,7 @@ void add_site_routes(http::Router& router, Manager& manager) {
     sites.add(site);
     return http::item_response(call, site, show);
   });
-  router.add("POST", "/sites/{name}", [&](const Call& call) {
+  const auto edit = [&](const Call& call) {
     const http::Fields body = call.body();
     SiteRecord site = sites.get(call.caller.reach(), call.id);
     read_location(body, site);
@@ -82,7 +82,8 @@ void add_site_routes(http::Router& router, Manager& manager) {
     check_id("'new_name'", site.name);
     sites.save(site);
     return http::item_response(call, site, show);
-  });
+  };
+  router.add("POST", "/sites/{name}", at_once(manager.store, edit));
   router.add("DELETE", "/sites/{name}", [&](const Call& call) {
     sites.remove(sites.get(call.caller.reach(), call.id).key);
     return http::Response{204};

@@ -5,6 +5,7 @@
 
 #include "api/http/listing.hpp"
 #include "api/routes/common_fields.hpp"
+#include "api/routes/edits.hpp"
 #include "api/routes/routes.hpp"
 #include "api/webhooks/message.hpp"
 #include "core/text.hpp"
@@ -90,12 +91,13 @@ void add_webhook_routes(http::Router& router, Manager& manager) {
   router.add("GET", "/webhooks/{id}", [=](const Call& call) {
     return http::item_response(call, named(call), show_without_secret);
   });
-  router.add("PATCH", "/webhooks/{id}", [=](const Call& call) {
+  const auto edit = [=](const Call& call) {
     WebhookRecord webhook = named(call);
     apply(call.body(), webhook);
     webhooks().save(webhook);
     return http::item_response(call, webhook, show_without_secret);
-  });
+  };
+  router.add("PATCH", "/webhooks/{id}", at_once(manager.store, edit));
   router.add("DELETE", "/webhooks/{id}", [=](const Call& call) {
     webhooks().remove(named(call).key);
     return http::Response{204};

@@ -112,11 +112,10 @@ void GroupService::complete(const Caller& caller, const DeploymentGroupRecord& g
   }
 }
 
-void GroupService::save(const Caller& caller, const DeploymentGroupRecord& group,
-                        GroupChange change) {
+Key GroupService::store_group(const Caller& caller, const DeploymentGroupRecord& group,
+                              const GroupChange& change) {
   check_id("deployment group id", group.id);
   check_relabelling(store_, caller, group);
-  complete(caller, group, change.new_deployments);
   for (const std::string& parent : label_values(group.labels, parent_label)) {
     require_parent(store_, caller, parent);
   }
@@ -129,9 +128,16 @@ void GroupService::save(const Caller& caller, const DeploymentGroupRecord& group
     }
   }
   const Key key = store_.deployment_groups.save(group, members);
-
-  if (change.new_deployments.empty()) return;
   store_.deployment_groups.count_creations(key, std::ssize(change.new_deployments));
+  return key;
+}
+
+void GroupService::save(const Caller& caller, const std::function<DeploymentGroupRecord()>& wanted,
+                        GroupChange change) {
+  // Checking thousands of deployments takes too long to hold up other writers for it.
+  complete(caller, wanted(), change.new_deployments);
+  Key key = 0;
+  store_.at_once([&] { key = store_group(caller, wanted(), change); });
   for (CreateRequest& request : change.new_deployments) {
     request.group = key;
     for_member(request.id, [&] { deployments_.create(caller, request); });
@@ -162,7 +168,6 @@ std::string GroupService::start(const Caller& caller, const std::string& deploym
     submissions.push_back(for_member(id, [&] { return prepare(id); }));
   }
   attend(store_.execution_groups.add(group, std::move(submissions)));
-  dispatcher_.attend_to_schedules();  // an update may bring some
   return group.id;
 }
 

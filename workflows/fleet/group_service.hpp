@@ -36,8 +36,10 @@ class GroupService {
   GroupService(Store& store, Dispatcher& dispatcher, DeploymentService& deployments)
       : store_{store}, dispatcher_{dispatcher}, deployments_{deployments} {}
 
-  /// Makes the group if it has no key. Every new deployment is checked before anything is stored.
-  void save(const Caller& caller, const DeploymentGroupRecord& group, GroupChange change);
+  /// Stores the group that `wanted` makes of the stored one, or a new one if that has no key. Every
+  /// new deployment is checked before anything is stored.
+  void save(const Caller& caller, const std::function<DeploymentGroupRecord()>& wanted,
+            GroupChange change);
   /// Deletes its members, the youngest first, once none of them is seen to be in the way.
   void remove_members(const Caller& caller, const DeploymentGroupRecord& group,
                       RemoveOptions options);
@@ -55,6 +57,8 @@ class GroupService {
   [[nodiscard]] std::vector<Key> select(const Caller& caller, const MemberSelector& selector) const;
   void complete(const Caller& caller, const DeploymentGroupRecord& group,
                 std::vector<CreateRequest>& requests) const;
+  Key store_group(const Caller& caller, const DeploymentGroupRecord& group,
+                  const GroupChange& change);
   void attend(const std::vector<Key>& executions);
 
   Store& store_;

@@ -10,6 +10,7 @@
 #include "core/json.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace tutti {
 namespace {
@@ -57,7 +58,7 @@ void check_display_text(std::string_view what, std::string_view text) {
   const bool has_control = std::any_of(text.begin(), text.end(), [](unsigned char character) {
     return character < 0x20 || character == 0x7f;
   });
-  if (text.empty() || text.size() > max_name_size || has_control) {
+  if (text.empty() || count_code_points(text) > max_name_size || has_control) {
     throw invalid(fmt::format("{} must be 1 to {} characters, without control characters", what,
                               max_name_size));
   }
