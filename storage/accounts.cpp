@@ -77,14 +77,17 @@ Page<Record> page_of(Transaction& db, const sql::Listing& listing, const ListQue
   return page;
 }
 
+Error still_has(std::string_view what, const std::string& name, std::string_view rows) {
+  return invalid(fmt::format("cannot delete {} '{}', which still has {}", what, name, rows),
+                 "dependent_exists_error");
+}
+
 void require_no_possessions(Transaction& db, std::string_view what, std::string_view column,
                             const std::string& name) {
   for (const auto& [table, rows] : possessions) {
-    if (!db.integer(fmt::format("SELECT 1 FROM {} WHERE {} = ? LIMIT 1", table, column), {name})) {
-      continue;
+    if (db.integer(fmt::format("SELECT 1 FROM {} WHERE {} = ? LIMIT 1", table, column), {name})) {
+      throw still_has(what, name, rows);
     }
-    throw invalid(fmt::format("cannot delete {} '{}', which still has {}", what, name, rows),
-                  "dependent_exists_error");
   }
 }
 
@@ -188,6 +191,10 @@ void Accounts::edit_user(const std::string& name, const UserEdit& edit) {
 void Accounts::remove_user(const std::string& name) {
   database_.write([&](Transaction& db) {
     require_no_possessions(db, "user", "created_by", name);
+    // A schedule runs with its creator's rights.
+    if (db.integer("SELECT 1 FROM schedules WHERE created_by = ? LIMIT 1", {name})) {
+      throw still_has("user", name, "schedules");
+    }
     if (db.execute("DELETE FROM users WHERE name = ?", {name}) == 0) throw not_found("user", name);
   });
   ++version_;

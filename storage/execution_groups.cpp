@@ -131,8 +131,8 @@ Strings ExecutionGroups::execution_ids(const Reach& reach, Key group) const {
   Strings ids;
   database_.read([&](Transaction& db) {
     db.for_each(
-        "SELECT tenant, created_by, visibility, created_at, id FROM executions "
-        "WHERE execution_group = ? ORDER BY key",
+        "SELECT d.tenant, d.created_by, d.visibility, d.created_at, e.id FROM executions e "
+        "JOIN deployments d ON d.key = e.deployment WHERE e.execution_group = ? ORDER BY e.key",
         {group}, [&](Row& row) {
           if (reach.admits(read_ownership(row))) ids.push_back(row.text());
         });

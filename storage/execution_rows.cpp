@@ -61,6 +61,7 @@ const sql::Listing& execution_listing() {
       .searched = "executions e",
       .key = "e.key",
       .owned = "e",
+      .owner = execution_owner,
       .fields = {{"id", "e.id"},
                  {"workflow_id", "e.workflow"},
                  {"deployment_id", "d.id", Type::text,

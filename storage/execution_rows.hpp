@@ -19,6 +19,10 @@ inline constexpr std::string_view of_deployment =
 inline constexpr std::string_view in_execution_group =
     "e.execution_group IN (SELECT key FROM execution_groups g WHERE {})";
 
+/// The `owner` of such a listing: an execution is private to whoever owns its deployment now.
+inline constexpr std::string_view execution_owner =
+    "coalesce((SELECT created_by FROM deployments WHERE key = e.deployment), e.created_by)";
+
 [[nodiscard]] const sql::Listing& execution_listing();
 [[nodiscard]] ExecutionRecord read_execution(sql::Row& row, const Cipher& cipher);
 [[nodiscard]] std::optional<ExecutionRecord> find_execution(sql::Transaction& db,

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "storage/execution_rows.hpp"
 #include "storage/rows.hpp"
 
 namespace tutti {
@@ -67,7 +68,7 @@ class Reporter {
     const Key last = std::min(end_.event, cursor + most_events_searched);
 
     // Written so that the range of keys is the only index that can be used.
-    const Reach::Condition within_reach = interest_.reach.condition("e");
+    const Reach::Condition within_reach = interest_.reach.condition("e", execution_owner);
     const std::string query = fmt::format(
         "SELECT {} FROM events v LEFT JOIN executions e ON e.key = v.execution "
         "LEFT JOIN deployments d ON d.key = e.deployment WHERE v.key > ? AND v.key <= ? "

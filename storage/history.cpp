@@ -27,6 +27,7 @@ const std::string is_amiss =
 const sql::Listing execution_fields{
     .from = "executions e",
     .owned = "e",
+    .owner = execution_owner,
     .fields = {{"execution_id", "e.id"},
                {"execution_group_id", "g.id", Type::text, "", in_execution_group},
                {"workflow_id", "e.workflow"},
@@ -44,6 +45,7 @@ sql::Listing event_listing(std::string_view searched, std::string_view order) {
       .searched = searched,
       .key = "v.key",
       .owned = "e",
+      .owner = execution_owner,
       .condition = "v.execution = e.key",
       .fields = {{"message", "v.message", Type::pattern},
                  {"message.text", "v.message", Type::pattern},
@@ -127,6 +129,7 @@ const sql::Listing operation_listing{
         "tasks t JOIN executions e ON e.key = t.execution "
         "JOIN deployments d ON d.key = e.deployment",
     .owned = "e",
+    .owner = execution_owner,
     .condition = "t.operation <> '' AND t.started_at IS NOT NULL",
     .fields = {{"name", "t.operation"},
                {"execution_id", "e.id"},

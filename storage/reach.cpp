@@ -30,7 +30,7 @@ void Reach::require_admits(const Ownership& row, std::string_view what, std::str
                           id, row.tenant)};
 }
 
-Reach::Condition Reach::condition(std::string_view table) const {
+Reach::Condition Reach::condition(std::string_view table, std::string_view owner) const {
   if (everywhere) return {"1 = 1"};
   Strings ways;
   Strings arguments;
@@ -40,8 +40,9 @@ Reach::Condition Reach::condition(std::string_view table) const {
   };
   if (!administered.empty()) ways.push_back(tenant_among(administered));
   if (!joined.empty()) {
-    ways.push_back(fmt::format("{0} AND ({1}.visibility <> 'private' OR {1}.created_by = ?)",
-                               tenant_among(joined), table));
+    const std::string creator = fmt::format("{}.created_by", table);
+    ways.push_back(fmt::format("{} AND ({}.visibility <> 'private' OR {} = ?)",
+                               tenant_among(joined), table, owner.empty() ? creator : owner));
     arguments.push_back(user);
   }
   if (globals) ways.push_back(fmt::format("{}.visibility = 'global'", table));

@@ -30,12 +30,13 @@ struct Reach {
   /// For a row that was found among the global ones. Throws Error unless it is admitted.
   void require_admits(const Ownership& row, std::string_view what, std::string_view id) const;
 
-  /// `admits` in SQL, for a table with the columns of an Ownership.
+  /// `admits` in SQL, for a table with the columns of an Ownership. `owner` is an expression for
+  /// the user whose private rows they are, if that is not their creator.
   struct Condition {
     std::string text;
     Strings arguments;
   };
-  [[nodiscard]] Condition condition(std::string_view table) const;
+  [[nodiscard]] Condition condition(std::string_view table, std::string_view owner = {}) const;
 };
 
 }  // namespace tutti

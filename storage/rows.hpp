@@ -56,7 +56,7 @@ template <typename Records>
                               const std::string& id) {
   auto record =
       found(reach.globals ? table.find(reach, id) : table.find(reach.with_globals(), id), what, id);
-  reach.require_admits(record.ownership, what, id);
+  if (record.ownership.visibility == "global") reach.require_admits(record.ownership, what, id);
   return record;
 }
 

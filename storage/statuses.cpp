@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "storage/execution_rows.hpp"
 #include "storage/rows.hpp"
 #include "storage/sql/listing.hpp"
 
@@ -19,7 +20,8 @@ const std::string status_columns =
     "d.key, d.id, d.tenant, d.display_name, b.id, d.status, d.installation_status, " +
     progress_columns;
 
-const sql::Listing progresses{.columns = progress_columns, .from = "executions e", .owned = "e"};
+const sql::Listing progresses{
+    .columns = progress_columns, .from = "executions e", .owned = "e", .owner = execution_owner};
 
 const sql::Listing statuses{.columns = status_columns,
                             .from =

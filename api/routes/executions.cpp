@@ -47,6 +47,12 @@ http::Response act(Manager& manager, const Call& call) {
   return http::item_response(call, manager.store.executions.get(execution.key), show);
 }
 
+Strings tenants_to_clean(const Store& store, const Call& call) {
+  if (!call.options().flag("_all_tenants")) return {call.caller.tenant};
+  if (call.caller.role == Role::sys_admin) return store.accounts.tenant_names();
+  throw Error{Error::Kind::forbidden, "only a sys_admin may delete the executions of all tenants"};
+}
+
 http::Response remove(Store& store, const Call& call) {
   const http::Fields body = call.body();
   const std::optional<std::int64_t> keep_last = body.integer("keep_last", 1);
@@ -59,7 +65,12 @@ http::Response remove(Store& store, const Call& call) {
   query.offset = keep_last.value_or(0);
   query.size.reset();
   if (before) query.ranges.push_back({"created_at", "", format_time(*before)});
-  const std::int64_t count = store.executions.remove(call.caller.reach(), query);
+  std::int64_t count = 0;
+  Caller caller = call.caller;
+  for (const std::string& tenant : tenants_to_clean(store, call)) {
+    caller.tenant = tenant;
+    count += store.executions.remove(caller.reach(), query);
+  }
   return http::list_response(List{Map{{"count", count}}}, 1, asked);
 }
 

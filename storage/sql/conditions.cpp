@@ -49,7 +49,7 @@ Conditions::Conditions(Transaction& transaction, const Listing& listing, const R
                        const ListQuery& query, Goal goal)
     : listing_{listing}, goal_{goal} {
   if (!listing.owned.empty()) {
-    Reach::Condition condition = reach.condition(listing.owned);
+    Reach::Condition condition = reach.condition(listing.owned, listing.owner);
     clauses_.push_back(std::move(condition.text));
     for (std::string& argument : condition.arguments) add_text(std::move(argument));
   }

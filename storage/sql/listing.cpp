@@ -106,7 +106,7 @@ std::string Listing::select(std::string_view where) const {
 
 void Listing::run_where(Transaction& transaction, const Reach& reach, std::string_view where,
                         Arguments arguments, const Transaction::RowHandler& on_row) const {
-  const Reach::Condition within = reach.condition(owned);
+  const Reach::Condition within = reach.condition(owned, owner);
   std::string statement = select(fmt::format("({}) AND {}", where, within.text));
   std::vector<Argument> all{arguments};
   all.insert(all.end(), within.arguments.begin(), within.arguments.end());

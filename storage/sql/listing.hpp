@@ -38,6 +38,7 @@ struct Listing {
   /// The table with the columns of an Ownership, which become fields too. Only rows within
   /// reach are listed. Empty for what no tenant owns.
   std::string_view owned;
+  std::string_view owner;  ///< See Reach::condition.
 
   std::string_view condition;  ///< What every row must meet, if anything.
   std::vector<Field> fields;   ///< The first is for `search`, and is `_id` and `_name` too.

@@ -145,3 +145,48 @@ def test_composition_has_the_reach_of_whoever_runs_it(daemon, sam, blueprint, ki
     for api in [sam, member(daemon, "bob", "user")]:
         api.deploy("user", blueprint(USER_OF % kind, folder="user"))
         assert "'provider' was not found" in api.run("user", "install", "failed")["error"]
+
+
+def test_a_private_deployments_history_follows_its_owner(daemon, shop):
+    ann, bob = member(daemon, "ann", "user"), member(daemon, "bob", "user")
+    daemon.upload("shop", shop.path)
+    body = {"blueprint_id": "shop", "inputs": {"marks": str(shop.marks)}, "visibility": "private"}
+    ann.put("/deployments/shop", body)
+    by_admin = daemon.run("shop", "install")["id"]
+    shop.fail("app.delete")
+    by_ann = ann.run("shop", "uninstall", "failed")["id"]
+
+    def seen(api):
+        lists = [api.items(path) for path in ("/executions", "/events", "/operations")]
+        found = [api.request("GET", f"/executions/{name}").status for name in (by_admin, by_ann)]
+        return [{item.get("execution_id", item.get("id")) for item in one} for one in lists], found
+
+    both = {by_admin, by_ann}
+    for owner, other, name in ((ann, bob, "ann"), (bob, ann, "bob")):
+        daemon.patch("/deployments/shop", {"creator": name})
+        lists, found = seen(owner)
+        assert all(one >= both for one in lists) and found == [200, 200]
+        lists, found = seen(other)
+        assert not any(one & both for one in lists) and found == [404, 404]
+    ann.post(f"/executions/{by_ann}", {"action": "resume"}, expect=404)
+    assert bob.get(f"/executions/{by_ann}")["created_by"] == "ann"
+
+
+def test_a_sys_admin_cleans_the_executions_of_all_tenants(daemon, sam, blueprint):
+    for api in (daemon, sam):
+        api.deploy("d", blueprint("node_templates: {}"))
+        for _ in range(3):
+            api.run("d", "install")
+    query = {"_all_tenants": True, "workflow_id": "install"}
+    sam.delete("/executions", {"keep_last": 2}, expect=403, **query)
+    assert daemon.delete("/executions", {"keep_last": 2}, **query)["items"] == [{"count": 2}]
+    assert [len(api.items("/executions", workflow_id="install")) for api in (daemon, sam)] == [2, 2]
+
+
+def test_a_user_whose_schedule_would_stop_is_not_deleted(daemon, blueprint):
+    daemon.deploy("d", blueprint("node_templates: {}"))
+    schedule = {"workflow_id": "heal", "since": "2400-01-01", "recurrence": "1d"}
+    member(daemon, "ann", "user").put("/execution-schedules/s", schedule, deployment_id="d")
+    assert "still has schedules" in daemon.delete("/users/ann", expect=400)["message"]
+    daemon.delete("/execution-schedules/s", deployment_id="d")
+    daemon.delete("/users/ann")
