@@ -206,8 +206,12 @@ void Blueprints::remove(const BlueprintRecord& blueprint, bool force) {
   database_.write([&](Transaction& db) {
     const Ownership& owner = blueprint.ownership;
     const std::string deployments = name_dependents(
-        db, "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? ORDER BY id",
-        {blueprint.key}, owner.tenant);
+        db,
+        "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? UNION "
+        "SELECT d.id, d.tenant, d.visibility FROM updates u "
+        "JOIN executions e ON e.key = u.execution JOIN deployments d ON d.key = e.deployment "
+        "WHERE e.ended_at IS NULL AND (u.old_blueprint = ? OR u.new_blueprint = ?) ORDER BY 1",
+        {blueprint.key, blueprint.key, blueprint.key}, owner.tenant);
     if (!deployments.empty()) {
       throw invalid(
           fmt::format("blueprint '{}' still has deployments: {}", blueprint.id, deployments),

@@ -45,7 +45,13 @@ void pass_status_up(Transaction& db, std::set<Key> stale) {
   }
 }
 
-/// Nothing for a parent that it had already, and that has been deleted since.
+}  // namespace
+
+Error missing_parent(const std::string& id) {
+  return {Error::Kind::not_found, not_found("parent deployment", id).what(),
+          "deployment_parent_not_found_error"};
+}
+
 std::optional<Key> find_parent(Transaction& db, Key child, const std::string& id, bool is_new) {
   const std::optional<Key> parent = db.integer(
       "SELECT p.key FROM deployments c JOIN deployments p ON p.tenant = c.tenant "
@@ -57,13 +63,6 @@ std::optional<Key> find_parent(Transaction& db, Key child, const std::string& id
   // That order is what keeps a family free of cycles.
   throw invalid(fmt::format("'{}' cannot be the parent of '{}': a parent must be the older", id,
                             db.text("SELECT id FROM deployments WHERE key = ?", {child}).value()));
-}
-
-}  // namespace
-
-Error missing_parent(const std::string& id) {
-  return {Error::Kind::not_found, not_found("parent deployment", id).what(),
-          "deployment_parent_not_found_error"};
 }
 
 void write_labels(Transaction& db, Key deployment, const std::vector<Label>& labels) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "storage/common.hpp"
@@ -9,6 +11,9 @@
 // status.
 
 namespace tutti {
+
+/// If no older deployment has that id, a new parent is an Error, and one that it had is nothing.
+std::optional<Key> find_parent(sql::Transaction& db, Key child, const std::string& id, bool is_new);
 
 /// Also makes it the child of those that its labels name. Throws Error for a new parent that does
 /// not exist, or is not the older.

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/random.hpp"
-#include "storage/deployment_rows.hpp"
 #include "storage/execution_rows.hpp"
-#include "storage/fleet_rows.hpp"
 #include "storage/maintenance.hpp"
 #include "storage/rows.hpp"
+#include "storage/update_rows.hpp"
 
 namespace tutti {
 namespace {
@@ -57,21 +56,9 @@ void require_not_overtaken(Transaction& db, const ExecutionRecord& execution) {
       db.text("SELECT overtaken_by FROM executions WHERE key = ?", {execution.key});
   if (!later) return;
   throw conflict(
-      fmt::format("cannot resume execution {}: '{}' has changed the states of instances since; "
+      fmt::format("cannot resume execution {}: '{}' has changed the deployment since; "
                   "start '{}' anew, or force the resume",
                   execution.id, *later, execution.workflow));
-}
-
-void add(Transaction& db, const Cipher& cipher, Key deployment, const Additions& additions) {
-  relabel(db, deployment, additions.labels, {});
-  const auto drop = [&](const std::string& id) {
-    db.execute("DELETE FROM schedules WHERE deployment = ? AND id = ?", {deployment, id});
-  };
-  for (const std::string& id : additions.dropped_schedules) drop(id);
-  for (const ScheduleRecord& schedule : additions.schedules) {
-    drop(schedule.id);
-    insert_schedule(db, cipher, deployment, schedule);
-  }
 }
 
 /// How many more of a group's executions may be active.
@@ -114,7 +101,7 @@ Key submit_execution(Transaction& db, const Cipher& cipher, const Submission& su
   db.execute(
       "INSERT INTO stages (execution, number, name, handles_failure, memo) VALUES (?, 0, '', 0, ?)",
       {key, sql::Blob{cipher.seal_value(submission.memo)}});
-  if (submission.additions) add(db, cipher, deployment, *submission.additions);
+  if (submission.update) insert_update(db, cipher, key, deployment, *submission.update);
   if (execution.status == pending) make_latest(db, key);
   // A child must not wait behind a queue that stands still.
   if (execution.parent && execution.status == queued) dequeue(db, deployment);
@@ -131,6 +118,7 @@ void reopen_execution(Transaction& db, const ExecutionRecord& execution, Executi
   if (const auto maintenance = maintenance_state(db); maintenance && !execution.parent) {
     throw maintenance->refusal();
   }
+  require_update_target(db, execution);
   if (!force) require_not_overtaken(db, execution);
   const std::string obstacle = execution_in_the_way(db, execution.deployment.value());
   if (!obstacle.empty()) throw busy(execution.deployment_id, obstacle, "wait for it, or cancel it");

@@ -56,7 +56,7 @@ struct ExecutionRecord {
 /// What to do when the deployment has an active or queued execution already.
 enum class WhenBusy { refuse, queue, run_alongside };
 
-struct Additions;
+struct UpdateIntent;
 
 /// An execution that is ready to be stored.
 struct Submission {
@@ -64,7 +64,7 @@ struct Submission {
   WhenBusy when_busy = WhenBusy::refuse;
   Value memo;
   bool despite_maintenance = false;
-  std::shared_ptr<const Additions> additions;  ///< Made to its deployment in the same transaction.
+  std::shared_ptr<const UpdateIntent> update;  ///< Null for other workflows.
 };
 
 enum class CancelMode { cancel, force, kill };
@@ -84,9 +84,9 @@ class Executions : public Table {
   /// Returns the executions to attend to: this one, its descendants, and those whose turn has come.
   std::vector<Key> cancel(Key execution, CancelMode mode, Time now);
 
-  /// Refused if a later execution has changed instances' states, unless `force`, which also
-  /// interrupts and repeats what a cancel left running. `settings` replace the stored ones, unless
-  /// the execution is still running.
+  /// Refused if a later execution has changed instances' states or the graph, unless `force`, which
+  /// also interrupts and repeats what a cancel left running. `settings` replace the stored ones,
+  /// unless the execution is still running.
   void resume(Key execution, bool force, const std::optional<ExecutionSettings>& settings = {});
 
   [[nodiscard]] std::optional<ExecutionRecord> find(const Reach& reach,

@@ -7,6 +7,7 @@
 #include "storage/execution_rows.hpp"
 #include "storage/rows.hpp"
 #include "storage/topology_rows.hpp"
+#include "storage/update_rows.hpp"
 
 namespace tutti {
 namespace {
@@ -222,6 +223,9 @@ CommitResult Journal::commit(const std::vector<const JournalEntry*>& entries) {
         continue;
       }
       write_entry(db, cipher_, plans_, *deployment, *entry);
+      if (entry->change && entry->change->adopts_update) {
+        result.added_schedules |= adopt_update(db, cipher_, entry->lease.execution, *deployment);
+      }
       if (!entry->end && !entry->release) continue;
       for (const Key next : dequeue_after(db, entry->lease.execution)) {
         result.dequeued.push_back(next);

@@ -79,6 +79,7 @@ struct JournalEntry {
 struct CommitResult {
   std::vector<Key> lost;      ///< Deleted, or another scheduler's: nothing was written for these.
   std::vector<Key> dequeued;  ///< Their turn has come.
+  bool added_schedules = false;
 };
 
 /// In a cluster, only what Cluster::adopt has given to this manager. The rest counts as deleted.

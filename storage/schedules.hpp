@@ -31,8 +31,14 @@ struct ScheduleRecord {
   std::optional<ExecutionStatus> latest_status;
 };
 
-/// What the blueprint that a deployment is updated to declares anew.
-struct Additions {
+/// What an update means to do, beyond the plan in its memo. None of it happens before the
+/// deployment moves to that plan.
+struct UpdateIntent {
+  Time based_on;  ///< The deployment's `updated_at` when the update was worked out.
+  Key blueprint = 0;
+  bool reshapes = false;  ///< It adds or removes nodes, relationships or operations.
+
+  // What the blueprint declares anew.
   std::vector<Label> labels;
   Strings dropped_schedules;  ///< Ids. They go before the new ones come.
   std::vector<ScheduleRecord> schedules;

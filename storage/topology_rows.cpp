@@ -140,10 +140,10 @@ void TopologyRows::apply(const TopologyChange& change, Plans& plans) {
     save_instances(*plan(plans), change.saved);
   }
   if (change.blueprint_id) {
-    db_.execute(
-        "UPDATE deployments SET blueprint = coalesce((SELECT key FROM blueprints "
-        "WHERE id = ? AND tenant = deployments.tenant), blueprint) WHERE key = ?",
-        {*change.blueprint_id, deployment_});
+    const std::string tenant =
+        db_.text("SELECT tenant FROM deployments WHERE key = ?", {deployment_}).value();
+    db_.execute("UPDATE deployments SET blueprint = ? WHERE key = ?",
+                {blueprint_key(db_, tenant, *change.blueprint_id), deployment_});
   }
   for (const std::string& id : change.removed) {
     db_.execute("DELETE FROM instances WHERE deployment = ? AND id = ?", {deployment_, id});

@@ -19,6 +19,8 @@ struct TopologyChange {
   /// properties are kept.
   std::vector<Instance> saved;
   Strings removed;
+
+  bool adopts_update = false;  ///< The plan is an update's target, and is there to stay.
 };
 
 }  // namespace tutti

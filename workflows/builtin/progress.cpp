@@ -13,6 +13,7 @@ Progress::Progress(const WorkflowState& state) : state_{state} {
 
 void Progress::change(TopologyChange change) {
   if (change.blueprint_id) blueprint_id_ = change.blueprint_id;
+  adopts_update_ = adopts_update_ || change.adopts_update;
   if (!change.plan && change.saved.empty() && change.removed.empty()) return;
   plan_changed_ = plan_changed_ || change.plan.has_value();
   changed_ = apply_change(topology(), std::move(change));
@@ -37,6 +38,7 @@ TopologyChange Progress::total_change() const {
   if (changed_) total = change_to(state_.topology, changed_->instances());
   if (plan_changed_) total.plan = topology().plan();
   total.blueprint_id = blueprint_id_;
+  total.adopts_update = adopts_update_;
   return total;
 }
 

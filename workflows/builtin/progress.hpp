@@ -50,6 +50,7 @@ class Progress {
   const WorkflowState& state_;
   std::optional<Topology> changed_;
   bool plan_changed_ = false;
+  bool adopts_update_ = false;
   std::optional<std::string> blueprint_id_;
   Map notes_;
   Strings warnings_;

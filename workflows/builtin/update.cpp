@@ -100,6 +100,7 @@ void move_to_new_plan(Progress& progress) {
 
   TopologyChange change = change_to(before, apply_change(next, edits.change()).instances());
   change.plan = next.plan();
+  change.adopts_update = true;
   use_blueprint(change, notes.get("new_blueprint"));
   progress.change(std::move(change));
   notes = {};

@@ -123,7 +123,6 @@ ExecutionRecord ExecutionService::submit(const Submission& submission) {
   dispatcher_.require_scheduler();
   ExecutionRecord execution = store_.executions.submit(submission);
   dispatcher_.attend(execution.key);
-  if (submission.additions) dispatcher_.attend_to_schedules();
   return execution;
 }
 

@@ -1,5 +1,6 @@
 #include "workflows/manager/update_service.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -56,15 +57,23 @@ void require_executors(const UpdatePreview& changes, const Registry& registry) {
   }
 }
 
+/// A stopped execution's graph names its operations, so it finds one that was only modified.
+bool outdates_graphs(const Value& step) {
+  if (step["action"] == Value{"modify"})
+    return step["entity_id"].as_string().ends_with(":instances");
+  return contains({"node", "relationship", "operation"}, step["entity_type"].as_string());
+}
+
 /// Labels are only added. A schedule is replaced if its declaration has changed.
-Additions additions_of(Store& store, const Caller& caller, const DeploymentRecord& deployment,
+UpdateIntent intent_of(Store& store, const Caller& caller, const DeploymentRecord& deployment,
                        const Plan& current, const Topology& target, UpdateReport& report) {
-  Additions additions;
+  UpdateIntent intent{.based_on = deployment.updated_at,
+                      .reshapes = std::ranges::any_of(report.changes.steps, outdates_graphs)};
   for (Label& label : read_labels(declared_labels(store, deployment, target), caller.ownership())) {
     if (contains(label_values(deployment.labels, label.key), label.value)) continue;
     if (label.key == parent_label) require_parent(store, caller, label.value);
     report.new_labels.emplace_back(Map{{"key", label.key}, {"value", label.value}});
-    additions.labels.push_back(std::move(label));
+    intent.labels.push_back(std::move(label));
   }
 
   const Value& before = current.deployment_settings.get("default_schedules");
@@ -72,17 +81,17 @@ Additions additions_of(Store& store, const Caller& caller, const DeploymentRecor
   for (const std::string& id : before.is_map() ? before.as_map().keys() : Strings{}) {
     if (after[id] != before[id]) report.dropped_schedules.push_back(id);
   }
-  additions.dropped_schedules = report.dropped_schedules;
+  intent.dropped_schedules = report.dropped_schedules;
   Plan changed{.workflows = target.plan().workflows};
   Map declared = after.is_map() ? after.as_map() : Map{};
   declared.erase_if([&](const Map::Entry& entry) { return entry.second == before[entry.first]; });
   changed.deployment_settings.set("default_schedules", declared);
-  additions.schedules = declared_schedules(changed, caller.ownership());
+  intent.schedules = declared_schedules(changed, caller.ownership());
   for (auto& [id, schedule] : declared) {
     schedule.as_map().set("id", id);
     report.new_schedules.push_back(std::move(schedule));
   }
-  return additions;
+  return intent;
 }
 
 }  // namespace
@@ -92,7 +101,7 @@ struct UpdateService::Prepared {
   Topology current;
   Topology target;  ///< Without instances.
   UpdateReport report;
-  Additions additions;
+  UpdateIntent intent;
 };
 
 UpdateService::Prepared UpdateService::work_out(const Caller& caller,
@@ -114,9 +123,10 @@ UpdateService::Prepared UpdateService::work_out(const Caller& caller,
                       target.input_values, preview_update(current, target, request.parameters)};
   require_executors(report.changes, registry_);
   Topology next{std::move(target), {}};
-  Additions additions = additions_of(store_, caller, deployment, current.plan(), next, report);
+  UpdateIntent intent = intent_of(store_, caller, deployment, current.plan(), next, report);
+  intent.blueprint = blueprint.key;
   return {std::move(deployment), std::move(current), std::move(next), std::move(report),
-          std::move(additions)};
+          std::move(intent)};
 }
 
 UpdateReport UpdateService::preview(const Caller& caller, const UpdateRequest& request) const {
@@ -152,7 +162,7 @@ Submission UpdateService::prepare(const Caller& caller, const UpdateRequest& req
                                          .parameters = request.parameters},
                                         request.run);
   submission.memo = std::move(memo);
-  submission.additions = std::make_shared<Additions>(std::move(update.additions));
+  submission.update = std::make_shared<UpdateIntent>(std::move(update.intent));
   return submission;
 }
 

@@ -39,7 +39,8 @@ struct SchedulerOptions {
   /// if operations outlast that. It must not block.
   std::function<void(Key execution)> on_end;
 
-  /// Optional. Called when another process says that it has changed the store.
+  /// Optional. Called when another process says that it has changed the store, and when an update
+  /// has added a schedule.
   std::function<void()> on_ring;
 };
 

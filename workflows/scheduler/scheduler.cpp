@@ -232,6 +232,7 @@ void Scheduler::commit_together(const std::vector<ExecutionRun*>& runs, Time now
     for (Attempt& attempt : run->committed(now)) start_attempt_(std::move(attempt));
     if (ended && surroundings_.options.on_end) surroundings_.options.on_end(run->key());
   }
+  if (result.added_schedules && surroundings_.options.on_ring) surroundings_.options.on_ring();
   for (const Key key : result.dequeued) {
     if (surroundings_.options.run_all || queued_.contains(key)) attend(key);
   }

@@ -26,7 +26,7 @@ CREATE TABLE executions (
   execution_group         INTEGER REFERENCES execution_groups ON DELETE SET NULL,
   schedule                INTEGER REFERENCES schedules ON DELETE SET NULL,
   scheduled_for           INTEGER,
-  overtaken_by            TEXT,  -- The workflow that changed states after this one stopped.
+  overtaken_by            TEXT,  -- The workflow that changed the deployment after this one stopped.
   -- So that the total of a list of events is a sum over executions.
   event_count             INTEGER NOT NULL DEFAULT 0,
   log_count               INTEGER NOT NULL DEFAULT 0,
@@ -47,6 +47,16 @@ CREATE INDEX executions_by_status ON executions (status, id, tenant, visibility,
 -- With only that one, a deployment's queue might be looked for among all that are queued.
 CREATE INDEX executions_in_line ON executions (deployment, status);
 CREATE INDEX executions_by_schedule ON executions (schedule) WHERE schedule IS NOT NULL;
+
+-- An update that has yet to move its deployment to the new plan, and what comes with that plan.
+CREATE TABLE updates (
+  execution     INTEGER PRIMARY KEY REFERENCES executions ON DELETE CASCADE,
+  old_blueprint INTEGER REFERENCES blueprints ON DELETE SET NULL,
+  new_blueprint INTEGER REFERENCES blueprints ON DELETE SET NULL,
+  reshapes      INTEGER NOT NULL,
+  labels        TEXT NOT NULL,
+  schedules     BLOB NOT NULL  -- {dropped, added}
+) STRICT;
 
 -- Stage 0 has no graph: it holds the workflow's first memo.
 CREATE TABLE stages (
