@@ -195,6 +195,6 @@ TEST_CASE_METHOD(Shop, "an execution that another has overtaken resumes only by 
   commit({.lease = claim(submit()),
           .events = {{.type = "workflow_node_event"}},
           .end = {{terminated}}});
-  CHECK_THROWS_WITH(store.executions.resume(first, false), mentions("has changed the states"));
+  CHECK_THROWS_WITH(store.executions.resume(first, false), mentions("has changed the deployment"));
   CHECK_NOTHROW(store.executions.resume(first, true));
 }
