@@ -210,7 +210,9 @@ void Blueprints::remove(const BlueprintRecord& blueprint, bool force) {
         "SELECT id, tenant, visibility FROM deployments WHERE blueprint = ? UNION "
         "SELECT d.id, d.tenant, d.visibility FROM updates u "
         "JOIN executions e ON e.key = u.execution JOIN deployments d ON d.key = e.deployment "
-        "WHERE e.ended_at IS NULL AND (u.old_blueprint = ? OR u.new_blueprint = ?) ORDER BY 1",
+        "WHERE (u.old_blueprint = ? OR u.new_blueprint = ?) AND (e.ended_at IS NULL "
+        // One that stopped in its drift checks has yet to go back to the old blueprint.
+        "OR e.overtaken_by IS NULL AND d.blueprint = u.new_blueprint) ORDER BY 1",
         {blueprint.key, blueprint.key, blueprint.key}, owner.tenant);
     if (!deployments.empty()) {
       throw invalid(

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "storage/deployments.hpp"
 #include "storage/rows.hpp"
 
 namespace tutti {
@@ -95,6 +94,13 @@ void relabel(Transaction& db, Key deployment, const std::vector<Label>& added,
   std::vector<Label> labels = without(labels_of_deployment(db, deployment), removed);
   for (Label& label : without(added, labels)) labels.push_back(std::move(label));
   write_labels(db, deployment, labels);
+}
+
+void insert_use(Transaction& db, Key consumer, const Use& use) {
+  db.execute(
+      "INSERT INTO deployment_uses (consumer, reason, provider) VALUES (?, ?, ?) "
+      "ON CONFLICT DO NOTHING",
+      {consumer, use.reason, use.provider});
 }
 
 std::vector<Key> parents_of(Transaction& db, Key deployment) {

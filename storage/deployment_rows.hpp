@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "storage/common.hpp"
+#include "storage/deployments.hpp"
 #include "storage/sql/database.hpp"
 
-// What is kept beside a deployment so that lists can use an index: its labels, its children and its
-// status.
+// What is kept beside a deployment so that lists can use an index: its labels, its children, what
+// it uses and its status.
 
 namespace tutti {
 
@@ -20,6 +20,8 @@ std::optional<Key> find_parent(sql::Transaction& db, Key child, const std::strin
 void write_labels(sql::Transaction& db, Key deployment, const std::vector<Label>& labels);
 void relabel(sql::Transaction& db, Key deployment, const std::vector<Label>& added,
              const std::vector<Label>& removed);
+
+void insert_use(sql::Transaction& db, Key consumer, const Use& use);
 
 [[nodiscard]] std::vector<Key> parents_of(sql::Transaction& db, Key deployment);
 

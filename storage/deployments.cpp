@@ -109,13 +109,6 @@ Key insert_deployment(Transaction& db, const DeploymentRecord& deployment,
   return *key;
 }
 
-void insert_use(Transaction& db, Key consumer, const Use& use) {
-  db.execute(
-      "INSERT INTO deployment_uses (consumer, reason, provider) VALUES (?, ?, ?) "
-      "ON CONFLICT DO NOTHING",
-      {consumer, use.reason, use.provider});
-}
-
 void enrol(Transaction& db, const Cipher& cipher, Key deployment, Ownership owner,
            const Enrolment& enrolment) {
   if (enrolment.group) join_group(db, *enrolment.group, {deployment});

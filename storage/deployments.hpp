@@ -20,6 +20,8 @@ inline constexpr std::string_view parent_label = "csys-obj-parent";
 inline constexpr std::string_view parent_reason = "label";
 [[nodiscard]] Error missing_parent(const std::string& id);
 
+inline constexpr std::string_view capability_reason = "capability";
+
 struct DeploymentRecord {
   struct LatestExecution {
     std::string id;

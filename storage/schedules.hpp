@@ -36,7 +36,8 @@ struct ScheduleRecord {
 struct UpdateIntent {
   Time based_on;  ///< The deployment's `updated_at` when the update was worked out.
   Key blueprint = 0;
-  bool reshapes = false;  ///< It adds or removes nodes, relationships or operations.
+  bool reshapes = false;  ///< The graphs of stopped executions will no longer fit.
+  Strings providers;      ///< Whose capabilities the plan reads. These alone count at once.
 
   // What the blueprint declares anew.
   std::vector<Label> labels;

@@ -83,12 +83,19 @@ void require_same_plan(Transaction& db, Key deployment, const UpdateIntent& upda
   }
 }
 
+/// Until an update has succeeded, the deployment may need what either plan does.
+void add_providers(Transaction& db, Key deployment, const Strings& providers) {
+  for (const std::string& provider : providers) {
+    insert_use(db, deployment, {provider, std::string{capability_reason}});
+  }
+}
+
 void replace_schedules(Transaction& db, const Cipher& cipher, Key deployment, const Value& stored) {
   const auto drop = [&](const std::string& id) {
     db.execute("DELETE FROM schedules WHERE deployment = ? AND id = ?", {deployment, id});
   };
-  for (const std::string& id : stored["dropped"].as_strings()) drop(id);
-  for (const Value& added : stored["added"].as_list()) {
+  for (const std::string& id : stored["dropped_schedules"].as_strings()) drop(id);
+  for (const Value& added : stored["schedules"].as_list()) {
     const ScheduleRecord schedule = decode_schedule(added);
     drop(schedule.id);
     insert_schedule(db, cipher, deployment, schedule);
@@ -107,12 +114,15 @@ void insert_update(Transaction& db, const Cipher& cipher, Key execution, Key dep
   List added;
   for (const ScheduleRecord& schedule : update.schedules)
     added.push_back(encode_schedule(schedule));
-  const Map schedules{{"dropped", update.dropped_schedules}, {"added", std::move(added)}};
+  const Map declared{{"providers", update.providers},
+                     {"dropped_schedules", update.dropped_schedules},
+                     {"schedules", std::move(added)}};
+  add_providers(db, deployment, update.providers);
   db.execute(
-      "INSERT INTO updates (execution, old_blueprint, new_blueprint, reshapes, labels, schedules) "
+      "INSERT INTO updates (execution, old_blueprint, new_blueprint, reshapes, labels, declared) "
       "VALUES (?, (SELECT blueprint FROM deployments WHERE key = ?), ?, ?, ?, ?)",
       {execution, deployment, update.blueprint, update.reshapes, labels_column(update.labels),
-       sql::Blob{cipher.seal_value(schedules)}});
+       sql::Blob{cipher.seal_value(declared)}});
 }
 
 void require_update_target(Transaction& db, const ExecutionRecord& execution) {
@@ -129,27 +139,28 @@ void require_update_target(Transaction& db, const ExecutionRecord& execution) {
 bool adopt_update(Transaction& db, const Cipher& cipher, Key execution, Key deployment) {
   bool reshapes = false;
   std::vector<Label> labels;
-  Value schedules;
-  db.for_each("DELETE FROM updates WHERE execution = ? RETURNING reshapes, labels, schedules",
+  Value declared;
+  db.for_each("DELETE FROM updates WHERE execution = ? RETURNING reshapes, labels, declared",
               {execution}, [&](Row& row) {
                 reshapes = row.boolean();
                 labels = read_labels(row);
-                schedules = cipher.open_value(row.bytes());
+                declared = cipher.open_value(row.bytes());
               });
-  if (schedules.is_null()) return false;
+  if (declared.is_null()) return false;
 
   // A parent that was deleted meanwhile is no reason to stop halfway.
   std::erase_if(labels, [&](const Label& label) {
     return label.key == parent_label && !find_parent(db, deployment, label.value, false);
   });
   relabel(db, deployment, labels, {});
-  replace_schedules(db, cipher, deployment, schedules);
+  replace_schedules(db, cipher, deployment, declared);
+  add_providers(db, deployment, declared["providers"].as_strings());
   db.execute(
       "UPDATE executions SET overtaken_by = 'update' WHERE deployment = ? AND key <> ? "
       "AND status IN ('failed', 'cancelled') AND overtaken_by IS NULL "
       "AND (? = 1 OR key IN (SELECT execution FROM updates))",
       {deployment, execution, reshapes});
-  return schedules["added"].truthy();
+  return declared["schedules"].truthy();
 }
 
 }  // namespace tutti

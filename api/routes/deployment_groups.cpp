@@ -88,7 +88,7 @@ http::Response put(Manager& manager, const Call& call) {
   const auto group = [&] { return edited_group(store, call, body); };
   GroupChange change{.add = read_selector(body), .new_deployments = read_new_deployments(body)};
   change.replace = change.add.is_given();
-  manager.groups.save(call.caller, group, std::move(change));
+  manager.groups.save(call.caller, group, change);
   return show(store, call);
 }
 

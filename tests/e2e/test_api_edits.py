@@ -53,6 +53,14 @@ def test_a_secret_neither_loses_its_new_value_nor_outlives_its_deletion(daemon):
         daemon.get(path, expect=404)
 
 
+def test_members_that_are_added_together_are_numbered_in_turn(daemon, blueprint):
+    daemon.upload("b", blueprint("node_templates: {}"))
+    daemon.put("/deployment-groups/g", {"blueprint_id": "b"})
+    add = ("PATCH", "/deployment-groups/g", {"add": {"new_deployments": [{"id": "x{count}"}]}})
+    assert together(daemon, *[add] * 6) == [200] * 6
+    assert [one["id"] for one in daemon.items("/deployments")] == [f"x{n}" for n in range(1, 7)]
+
+
 def test_a_display_name_is_measured_in_characters(daemon, blueprint):
     daemon.deploy("d", blueprint("node_templates: {}"))
     daemon.patch("/deployments/d", {"display_name": "東" * 256})

@@ -170,7 +170,7 @@ def test_deleted_history_lets_no_overtaken_execution_resume(serve, shop, path, w
     daemon.run("shop", "check_status", None, ignore_availability=True)
     assert daemon.delete(path, deployment_id="shop", **which)["items"] not in ([0], [{"count": 0}])
     refusal = daemon.post(install, {"action": "resume"}, expect=409)
-    assert "'uninstall' has changed the states" in refusal["message"]
+    assert "'uninstall' has changed the deployment" in refusal["message"]
 
     # Once it has been forced, it is the later one.
     daemon.finished(daemon.post(install, {"action": "force-resume"}), "failed")

@@ -120,17 +120,22 @@ def test_each_occurrence_runs_once_through_kills(daemon, schedule):
 
 @pytest.mark.sqlite_only
 def test_what_was_missed_runs_once_and_only_within_its_slip(daemon, schedule, tutti):
-    for name, slip in [("patient", 180), ("strict", 10)]:
+    for name, slip in [("patient", 180), ("strict", 10), ("new", 10)]:
         schedule(name, since=moment(1800), recurrence="1h", slip=slip)
     daemon.stop()
     with closing(sqlite3.connect(tutti.data / "tutti.db")) as database, database:
         hours = 24 * 3600 * 1000
         database.execute("UPDATE schedules SET since = since - ?1, next_at = next_at - ?1", [hours])
+        # The last is as an update brings it, after a long wait in the queue.
+        database.execute(
+            "UPDATE schedules SET created_at = created_at - ? WHERE id <> 'new'", [hours]
+        )
     daemon.start()
 
     assert "'slip'" in wait_for(lambda: read(daemon, "strict")["error"], "the verdict")
     wait_for(lambda: read(daemon, "patient")["latest_execution"], "the late run")
-    assert len(runs(daemon)) == 1
+    wait_for(lambda: read(daemon, "new")["latest_execution"], "the first run")
+    assert len(runs(daemon)) == 2
     assert all(s["next_occurrence"] > moment(0) for s in daemon.items("/execution-schedules"))
 
 

@@ -142,16 +142,93 @@ def test_an_older_update_is_not_resumed_over_a_newer_one(installed):
     installed.post(f"/executions/{group['execution_ids'][0]}", {"action": "resume"}, expect=409)
 
 
-@pytest.mark.parametrize("more, status", [("", 200), ("configure: mark.sh", 409)])
-def test_an_install_resumes_after_an_update_only_if_its_graph_still_holds(
-    daemon, upload, gate, more, status
+LINKED = """
+    inputs: {gate: {}}
+    node_templates:
+      db: {type: cloudify.nodes.Root}
+      cache: {type: cloudify.nodes.Root}
+      app:
+        type: cloudify.nodes.Root
+        interfaces:
+          cloudify.interfaces.lifecycle:
+            create: {implementation: gate.sh, inputs: {gate: {get_input: gate}}}
+        relationships:
+          - {type: cloudify.relationships.depends_on, target: db}
+          - {type: cloudify.relationships.depends_on, target: cache}
+"""
+CHANGES = {
+    "an input": (LINKED.replace("inputs: {gate: {get", "inputs: {more: 1, gate: {get"), 200),
+    "an operation": (LINKED.replace("create:", "start: gate.sh\n            create:"), 409),
+    "the order of links": (
+        LINKED.replace(": db}", ": x}").replace(": cache}", ": db}").replace(": x}", ": cache}"),
+        409,
+    ),
+    "a count": (LINKED.replace("Root}", "Root, instances: {deploy: 2}}"), 409),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_install_resumes_after_an_update_only_if_its_graph_still_fits(
+    daemon, blueprint, gate, change
 ):
-    start = "start: {implementation: gate.sh, inputs: {gate: {get_input: gate}}}"
-    upload("v1", more=start)
-    upload("v2", more=f"{start}\n            {more}")
-    daemon.put("/deployments/d", {"blueprint_id": "v1", "inputs": {"gate": str(gate)}})
+    text, status = CHANGES[change]
+    daemon.deploy("d", blueprint(LINKED, {"gate.sh": GATE}), {"gate": str(gate)})
+    daemon.upload("v2", blueprint(text))
     gate.with_suffix(".fail").touch()
     install = daemon.run("d", "install", "failed")
-    daemon.finished(update(daemon, blueprint_id="v2", skip_reinstall=True, skip_heal=True))
+    skips = {f"skip_{step}": True for step in ("install", "reinstall", "heal")}
+    daemon.finished(update(daemon, blueprint_id="v2", **skips))
     gate.with_suffix(".fail").unlink()
     daemon.post(f"/executions/{install['id']}", {"action": "resume"}, expect=status)
+
+
+def test_a_waiting_update_holds_the_deployment_that_it_will_read(daemon, blueprint):
+    for name in ("p1", "p2", "p3"):
+        daemon.deploy(name, blueprint("capabilities: {word: {value: w}}\nnode_templates: {}"))
+    reader = """
+        inputs: {of: {}}
+        node_templates: {}
+        outputs: {word: {value: {get_capability: [{get_input: of}, word]}}}
+    """
+    daemon.deploy("d", blueprint(reader), {"of": "p1"})
+    daemon.put("/deployment-groups/g", {"deployment_ids": ["d"]})
+    group = queue_update(daemon, inputs={"of": "p2"})
+    queue_update(daemon, 400, inputs={"of": "p3"})
+    daemon.delete("/deployments/p2", expect=400)
+    daemon.delete("/deployments/p3")
+
+    daemon.patch(f"/execution-groups/{group['id']}", {"concurrency": 1})
+    daemon.finished(group["execution_ids"][0])
+    daemon.delete("/deployments/p2", expect=400)
+    daemon.delete("/deployments/p1")
+
+
+def test_the_old_blueprint_stays_for_an_update_that_stopped_in_its_checks(installed, upload, gate):
+    check = "check_drift: {implementation: gate.sh, inputs: {gate: {get_input: gate}}}"
+    upload("v3", more=check)
+    gate.with_suffix(".hold").touch()
+    execution = update(installed, blueprint_id="v3")
+    wait_for(gate.with_suffix(".reached").exists, "the check to begin")
+    installed.post(f"/executions/{execution}", {"action": "kill"})
+    installed.finished(execution, "cancelled")
+    installed.delete("/blueprints/v1", expect=400)
+
+    gate.with_suffix(".hold").unlink()
+    installed.finished(installed.post(f"/executions/{execution}", {"action": "resume"}))
+    installed.delete("/blueprints/v1")
+
+
+def test_a_missing_file_is_found_before_anything_is_uninstalled(daemon, blueprint):
+    template = """
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        topology_template:
+          node_templates:
+            %s: {type: tosca.nodes.Root, interfaces: {Standard: {operations: {create: %s}}}}
+    """
+    daemon.deploy("d", blueprint(template % ("old", "make.sh"), {"make.sh": "true"}))
+    daemon.run("d", "install")
+    daemon.upload("v2", blueprint(template % ("new", "typo.sh")))
+    path = "/deployment-updates/d/update/initiate"
+    refusal = daemon.post(path, {"blueprint_id": "v2"}, expect=400)
+    assert "no file 'typo.sh'" in refusal["message"]
+    assert [one["state"] for one in daemon.items("/node-instances")] == ["started"]

@@ -2,10 +2,12 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/value.hpp"
 #include "engine/model/instance.hpp"
 #include "engine/model/plan.hpp"
+#include "workflows/graph/task_graph.hpp"
 
 // Deployment update. Its parameters are `reinstall_list` and the flags `skip_install`,
 // `skip_uninstall`, `skip_reinstall`, `skip_drift_check`, `skip_heal`, `force_reinstall`,
@@ -32,6 +34,16 @@ struct UpdatePreview {
   /// implementation}, and for a relationship's operation also {target_id, side}. It supposes that
   /// nothing fails, and that drift checks find just what the plans differ in.
   List operations;
+
+  struct Stage {
+    TaskGraph graph;
+    Topology topology;
+    bool uses_new_blueprint = false;
+  };
+  std::vector<Stage> stages;  ///< Those operations, as the scheduler would get them.
+
+  /// Whether a graph that was built before the update would run the wrong operations after it.
+  bool outdates_graphs = false;
 };
 
 /// Changes nothing. Throws Error for whatever would make the update fail before it ran anything.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "workflows/builtin/catalog.hpp"
@@ -12,6 +13,33 @@
 namespace tutti {
 namespace {
 
+/// Stand-ins for the blueprints' ids.
+constexpr const char* old_blueprint = "old";
+constexpr const char* new_blueprint = "new";
+
+bool has_same_operations(const Node& before, const Node& after) {
+  const auto same_names = [](const Operations& one, const Operations& other) {
+    return one.size() == other.size() &&
+           std::ranges::all_of(one, [&](const auto& entry) { return other.contains(entry.first); });
+  };
+  return same_names(before.operations, after.operations) &&
+         std::ranges::equal(before.relationships, after.relationships,
+                            [&](const Relationship& one, const Relationship& other) {
+                              return same_names(one.source_operations, other.source_operations) &&
+                                     same_names(one.target_operations, other.target_operations);
+                            });
+}
+
+/// A graph only names instances, links and operations, so it follows any other change.
+bool gives_same_graphs(const Topology& before, const Topology& after) {
+  return before.instances().size() == after.instances().size() &&
+         std::ranges::all_of(before.instances(), [&](const Instance& former) {
+           const Instance* instance = after.find(former.id);
+           return instance != nullptr && instance->links == former.links &&
+                  has_same_operations(before.node_of(former), after.node_of(*instance));
+         });
+}
+
 class Rehearsal {
  public:
   explicit Rehearsal(const Topology& current) : topology_{current} {}
@@ -19,9 +47,12 @@ class Rehearsal {
   void run(const Value& memo, const Map& parameters) {
     const WorkflowFunction update = find_workflow(update_task);
     Step step = update({.topology = topology_, .parameters = parameters, .memo = memo});
+    std::string blueprint = old_blueprint;
     while (true) {
+      blueprint = step.change.blueprint_id.value_or(blueprint);
       topology_ = apply_change(topology_, std::move(step.change));
       if (!step.graph) return;
+      stages_.push_back({*step.graph, topology_, blueprint == new_blueprint});
       const StageResult stage{*step.graph, play(*step.graph, step.stage_name)};
       step = update(
           {.topology = topology_, .parameters = parameters, .memo = step.memo, .previous = &stage});
@@ -30,7 +61,9 @@ class Rehearsal {
 
   UpdatePreview report(const Topology& before) && {
     UpdatePreview preview{.steps = diff_plans(before.plan(), topology_.plan()),
-                          .operations = std::move(operations_)};
+                          .operations = std::move(operations_),
+                          .stages = std::move(stages_),
+                          .outdates_graphs = !gives_same_graphs(before, topology_)};
     const auto list = [&preview](const Instance& instance, const std::string& action) {
       preview.instances.emplace_back(
           Map{{"id", instance.id}, {"node_id", instance.node}, {"action", action}});
@@ -88,6 +121,7 @@ class Rehearsal {
 
   Topology topology_;
   List operations_;
+  std::vector<UpdatePreview::Stage> stages_;
   OrderedMap<std::string> actions_;  ///< By instance.
 };
 
@@ -95,7 +129,7 @@ class Rehearsal {
 
 UpdatePreview preview_update(const Topology& current, const Plan& target, const Map& parameters) {
   Rehearsal rehearsal{current};
-  rehearsal.run(update_memo(target, "", ""), parameters);
+  rehearsal.run(update_memo(target, old_blueprint, new_blueprint), parameters);
   return std::move(rehearsal).report(current);
 }
 

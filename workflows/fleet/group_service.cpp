@@ -133,12 +133,21 @@ Key GroupService::store_group(const Caller& caller, const DeploymentGroupRecord&
 }
 
 void GroupService::save(const Caller& caller, const std::function<DeploymentGroupRecord()>& wanted,
-                        GroupChange change) {
-  // Checking thousands of deployments takes too long to hold up other writers for it.
-  complete(caller, wanted(), change.new_deployments);
-  Key key = 0;
-  store_.at_once([&] { key = store_group(caller, wanted(), change); });
-  for (CreateRequest& request : change.new_deployments) {
+                        const GroupChange& change) {
+  std::optional<Key> key;
+  std::vector<CreateRequest> requests;
+  while (!key) {
+    // Checking thousands of deployments takes too long to hold up other writers for it.
+    const DeploymentGroupRecord checked = wanted();
+    requests = change.new_deployments;
+    complete(caller, checked, requests);
+    store_.at_once([&] {
+      const DeploymentGroupRecord group = wanted();
+      const bool numbers_are_free = group.creation_counter == checked.creation_counter;
+      if (numbers_are_free || requests.empty()) key = store_group(caller, group, change);
+    });
+  }
+  for (CreateRequest& request : requests) {
     request.group = key;
     for_member(request.id, [&] { deployments_.create(caller, request); });
   }

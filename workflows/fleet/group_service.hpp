@@ -39,7 +39,7 @@ class GroupService {
   /// Stores the group that `wanted` makes of the stored one, or a new one if that has no key. Every
   /// new deployment is checked before anything is stored.
   void save(const Caller& caller, const std::function<DeploymentGroupRecord()>& wanted,
-            GroupChange change);
+            const GroupChange& change);
   /// Deletes its members, the youngest first, once none of them is seen to be in the way.
   void remove_members(const Caller& caller, const DeploymentGroupRecord& group,
                       RemoveOptions options);

@@ -160,8 +160,11 @@ std::optional<Time> ScheduleService::run_due(Time now) {
 
 Submission ScheduleService::prepare_run(const ScheduleRecord& schedule, Time due, Time now) const {
   // Of the occurrences that passed while nobody ran them, at most one is made up for.
+  const Time oldest = now - lateness_allowed(schedule);
+  // One that an update has just brought may have been due while that update waited.
+  const bool is_new = schedule.ownership.created_at >= oldest;
   const std::optional<Time> timely =
-      next_occurrence(schedule.timetable, std::max(due, now - lateness_allowed(schedule)));
+      next_occurrence(schedule.timetable, is_new ? due : std::max(due, oldest));
   if (!timely || *timely > now) throw invalid("it was later than 'slip' allows");
   if (schedule.latest_status == ExecutionStatus::queued) {
     throw invalid(fmt::format("execution {} is still queued", schedule.latest_execution));

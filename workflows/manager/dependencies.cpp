@@ -106,6 +106,9 @@ void forget_outdated_uses(Store& store, const DeploymentRecord& provider) {
     if (use.reason != use_reason::capability) continue;
     const auto consumer = store.deployments.find(provider.ownership.tenant, use.id);
     if (!consumer || consumer->latest.status != ExecutionStatus::terminated) continue;
+    // An update that is waiting may be about to use it.
+    const ListQuery waiting{.filters = {{"deployment_id", {use.id}}, {"status", {"queued"}}}};
+    if (store.executions.list(provider.ownership.tenant, waiting).total > 0) continue;
     const Strings providers =
         capability_providers(store, *consumer, store.deployments.topology(consumer->key));
     if (!contains(providers, provider.id)) {

@@ -13,7 +13,7 @@ namespace tutti {
 
 /// Why one deployment uses another. The last two are followed by an instance's id.
 namespace use_reason {
-inline const std::string capability = "capability";
+inline const std::string capability{capability_reason};
 inline const std::string parent_label{parent_reason};
 inline const std::string component = "component.";
 inline const std::string shared_resource = "sharedresource.";

@@ -33,7 +33,7 @@ Manager::Manager(ManagerSettings chosen_settings, Registry plugins)
       blueprints{store, folders, registry, settings.imports},
       deployments{store, folders, dispatcher},
       executions{store, dispatcher, settings},
-      updates{store, registry, executions},
+      updates{store, folders, registry, executions},
       groups{store, dispatcher, deployments},
       schedules{store, dispatcher, executions} {
   registry.add(composition_plugin(*this));

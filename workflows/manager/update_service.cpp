@@ -1,7 +1,5 @@
 #include "workflows/manager/update_service.hpp"
 
-#include <algorithm>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,6 +11,7 @@
 #include "workflows/manager/dependencies.hpp"
 #include "workflows/manager/deployment_service.hpp"
 #include "workflows/manager/names.hpp"
+#include "workflows/scheduler/preflight.hpp"
 
 namespace tutti {
 namespace {
@@ -46,7 +45,7 @@ Map merged_inputs(const Plan& current, const Plan& target, const Map& given) {
   return inputs;
 }
 
-/// The scheduler looks only one stage ahead, and would find out with the old nodes already gone.
+/// With the error code that Cloudify's clients know.
 void require_executors(const UpdatePreview& changes, const Registry& registry) {
   for (const Value& operation : changes.operations) {
     const std::string& task = operation["implementation"].as_string();
@@ -57,18 +56,11 @@ void require_executors(const UpdatePreview& changes, const Registry& registry) {
   }
 }
 
-/// A stopped execution's graph names its operations, so it finds one that was only modified.
-bool outdates_graphs(const Value& step) {
-  if (step["action"] == Value{"modify"})
-    return step["entity_id"].as_string().ends_with(":instances");
-  return contains({"node", "relationship", "operation"}, step["entity_type"].as_string());
-}
-
 /// Labels are only added. A schedule is replaced if its declaration has changed.
 UpdateIntent intent_of(Store& store, const Caller& caller, const DeploymentRecord& deployment,
                        const Plan& current, const Topology& target, UpdateReport& report) {
   UpdateIntent intent{.based_on = deployment.updated_at,
-                      .reshapes = std::ranges::any_of(report.changes.steps, outdates_graphs)};
+                      .reshapes = report.changes.outdates_graphs};
   for (Label& label : read_labels(declared_labels(store, deployment, target), caller.ownership())) {
     if (contains(label_values(deployment.labels, label.key), label.value)) continue;
     if (label.key == parent_label) require_parent(store, caller, label.value);
@@ -98,7 +90,6 @@ UpdateIntent intent_of(Store& store, const Caller& caller, const DeploymentRecor
 
 struct UpdateService::Prepared {
   DeploymentRecord deployment;
-  Topology current;
   Topology target;  ///< Without instances.
   UpdateReport report;
   UpdateIntent intent;
@@ -113,7 +104,7 @@ UpdateService::Prepared UpdateService::work_out(const Caller& caller,
                                                               ? Reach{caller.tenant}.with_globals()
                                                               : caller.usable(),
                                                           blueprint_id);
-  Topology current = store_.deployments.topology(deployment.key);
+  const Topology current = store_.deployments.topology(deployment.key);
   Plan target = store_.blueprints.plan(blueprint.key);
   const Map inputs = merged_inputs(current.plan(), target, request.inputs);
   target = bind_in_tenant(
@@ -121,12 +112,18 @@ UpdateService::Prepared UpdateService::work_out(const Caller& caller,
       request.runtime_only_evaluation.value_or(current.plan().runtime_only_evaluation));
   UpdateReport report{deployment.blueprint_id, blueprint.id, current.plan().input_values,
                       target.input_values, preview_update(current, target, request.parameters)};
+  // The scheduler looks only one stage ahead, and would find out with the old nodes already gone.
   require_executors(report.changes, registry_);
+  for (const UpdatePreview::Stage& stage : std::exchange(report.changes.stages, {})) {
+    check_before_running(stage.graph, stage.topology, registry_, [&] {
+      const std::string& id = stage.uses_new_blueprint ? blueprint.id : deployment.blueprint_id;
+      return folders_.blueprint(store_.blueprints.get(Reach{caller.tenant}.with_globals(), id));
+    });
+  }
   Topology next{std::move(target), {}};
   UpdateIntent intent = intent_of(store_, caller, deployment, current.plan(), next, report);
   intent.blueprint = blueprint.key;
-  return {std::move(deployment), std::move(current), std::move(next), std::move(report),
-          std::move(intent)};
+  return {std::move(deployment), std::move(next), std::move(report), std::move(intent)};
 }
 
 UpdateReport UpdateService::preview(const Caller& caller, const UpdateRequest& request) const {
@@ -137,7 +134,7 @@ ExecutionRecord UpdateService::start(const Caller& caller, const UpdateRequest& 
   return executions_.submit(prepare(caller, request));
 }
 
-Submission UpdateService::prepare(const Caller& caller, const UpdateRequest& request) {
+Submission UpdateService::prepare(const Caller& caller, const UpdateRequest& request) const {
   Prepared update = work_out(caller, request);
   const DeploymentRecord& deployment = update.deployment;
   if (!request.run.ignore_dependents) {
@@ -148,14 +145,7 @@ Submission UpdateService::prepare(const Caller& caller, const UpdateRequest& req
                            update.report.new_blueprint_id);
   memo.as_map().set(report_key, encode_report(update.report));
 
-  // While it runs, the deployment may need what either plan does.
-  const Strings before = capability_providers(store_, deployment, update.current);
-  const Strings after = capability_providers(store_, deployment, update.target);
-  if (before != after) {
-    std::set<std::string> both{before.begin(), before.end()};
-    both.insert(after.begin(), after.end());
-    store_.deployments.set_uses(deployment.key, use_reason::capability, {both.begin(), both.end()});
-  }
+  update.intent.providers = capability_providers(store_, deployment, update.target);
   Submission submission = submission_of(caller, deployment,
                                         {.workflow = "update",
                                          .workflow_task = std::string{update_task},

@@ -8,6 +8,7 @@
 #include "workflows/builtin/update.hpp"
 #include "workflows/manager/caller.hpp"
 #include "workflows/manager/execution_service.hpp"
+#include "workflows/manager/folders.hpp"
 
 namespace tutti {
 
@@ -36,16 +37,17 @@ struct UpdateReport {
 
 class UpdateService {
  public:
-  UpdateService(Store& store, const Registry& registry, ExecutionService& executions)
-      : store_{store}, registry_{registry}, executions_{executions} {}
+  UpdateService(Store& store, const Folders& folders, const Registry& registry,
+                ExecutionService& executions)
+      : store_{store}, folders_{folders}, registry_{registry}, executions_{executions} {}
 
   /// Changes nothing, and throws what start would for a bad blueprint or inputs.
   [[nodiscard]] UpdateReport preview(const Caller& caller, const UpdateRequest& request) const;
 
   /// An update is an execution of the workflow `update`.
   ExecutionRecord start(const Caller& caller, const UpdateRequest& request);
-  /// The first half of start. The deployment already counts as using what the new plan does.
-  [[nodiscard]] Submission prepare(const Caller& caller, const UpdateRequest& request);
+  /// The first half of start. It changes nothing.
+  [[nodiscard]] Submission prepare(const Caller& caller, const UpdateRequest& request) const;
   [[nodiscard]] UpdateReport report(const ExecutionRecord& update) const;
 
  private:
@@ -53,6 +55,7 @@ class UpdateService {
   [[nodiscard]] Prepared work_out(const Caller& caller, const UpdateRequest& request) const;
 
   Store& store_;
+  const Folders& folders_;
   const Registry& registry_;
   ExecutionService& executions_;
 };

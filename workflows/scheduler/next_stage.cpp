@@ -99,7 +99,11 @@ NextStage next_stage(const Stage& current, const Value& memo, const StageResult*
               .masker = current.masker,
               .blueprint_folders = current.blueprint_folders};
   if (step.change.blueprint_id) stage.deployment.blueprint_id = *step.change.blueprint_id;
-  if (!execution.dry_run) check_before_running(stage, surroundings.registry);
+  if (!execution.dry_run) {
+    check_before_running(stage.graph, stage.topology, surroundings.registry, [&] {
+      return stage.blueprint_folders->of(stage.deployment.blueprint_id);
+    });
+  }
   return {std::move(step), std::make_shared<const Stage>(std::move(stage))};
 }
 

@@ -34,18 +34,17 @@ void require_executors(const TaskGraph& graph, const Topology& topology, const R
 }
 
 /// A template is valid without its scripts.
-void require_files(const Stage& stage) {
+void require_files(const TaskGraph& graph, const Topology& topology,
+                   const std::function<Path()>& blueprint_folder) {
   OrderedMap<bool> seen;
   Strings missing;
-  for (const Task& task : stage.graph) {
+  for (const Task& task : graph) {
     if (task.kind != Task::Kind::operation) continue;
-    for (const Artifact& artifact : operation_of(task, stage.topology).artifacts) {
+    for (const Artifact& artifact : operation_of(task, topology).artifacts) {
       if (contains(artifact.file, "://") || std::exchange(seen[artifact.file], true)) continue;
-      const Path folder = stage.blueprint_folders->of(stage.deployment.blueprint_id);
-      if (std::filesystem::exists(folder / artifact.file)) continue;
+      if (std::filesystem::exists(blueprint_folder() / artifact.file)) continue;
       missing.push_back(fmt::format("the blueprint has no file '{}', which {} needs for {}",
-                                    artifact.file, describe_place(task, stage.topology),
-                                    task.name));
+                                    artifact.file, describe_place(task, topology), task.name));
     }
   }
   if (!missing.empty()) throw invalid(join(missing, "\n"));
@@ -74,11 +73,11 @@ void require_tools(const Plan& plan, const Registry& registry) {
   }
 }
 
-void require_no_objection(const Stage& stage, const Registry& registry) {
-  const Topology& topology = stage.topology;
+void require_no_objection(const TaskGraph& graph, const Topology& topology,
+                          const Registry& registry) {
   OrderedMap<bool> asked;
   Strings objections;
-  for (const Task& task : stage.graph) {
+  for (const Task& task : graph) {
     if (task.kind != Task::Kind::operation || task.link || !task.extra_inputs.empty()) continue;
     const Operation& operation = operation_of(task, topology);
     const CheckedExecutor* executor = checked_executor(registry, operation);
@@ -96,11 +95,12 @@ void require_no_objection(const Stage& stage, const Registry& registry) {
 
 }  // namespace
 
-void check_before_running(const Stage& stage, const Registry& registry) {
-  require_executors(stage.graph, stage.topology, registry);
-  require_tools(stage.topology.plan(), registry);
-  require_files(stage);
-  require_no_objection(stage, registry);
+void check_before_running(const TaskGraph& graph, const Topology& topology,
+                          const Registry& registry, const std::function<Path()>& blueprint_folder) {
+  require_executors(graph, topology, registry);
+  require_tools(topology.plan(), registry);
+  require_files(graph, topology, blueprint_folder);
+  require_no_objection(graph, topology, registry);
 }
 
 }  // namespace tutti

@@ -55,7 +55,7 @@ CREATE TABLE updates (
   new_blueprint INTEGER REFERENCES blueprints ON DELETE SET NULL,
   reshapes      INTEGER NOT NULL,
   labels        TEXT NOT NULL,
-  schedules     BLOB NOT NULL  -- {dropped, added}
+  declared      BLOB NOT NULL  -- {providers, dropped_schedules, schedules}
 ) STRICT;
 
 -- Stage 0 has no graph: it holds the workflow's first memo.
