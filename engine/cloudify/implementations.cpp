@@ -33,6 +33,15 @@ bool is_script_file(const Location& location, std::string_view path) {
          reading::is_file(script_file(location, path)) && is_confined(location, path);
 }
 
+/// A script is written from the main file's folder, but a run finds it from the blueprint's top.
+std::string from_top(const Location& location, std::string qualified, std::string_view path) {
+  if (!location.root) return qualified;
+  const Path folder = std::filesystem::relative(location.script_folder, *location.root);
+  if (folder == ".") return qualified;
+  qualified.resize(qualified.size() - path.size());
+  return qualified + (folder / Path{path}.relative_path()).lexically_normal().string();
+}
+
 }  // namespace
 
 Implementations::Implementations(const Map& plugins, const OrderedMap<std::string>& namespaces,
@@ -47,7 +56,8 @@ const Implementation* Implementations::resolve(const Item& written) {
   const std::pair<const Unit*, std::string_view> key{&written.unit(), text};
   if (const auto found = resolved_.find(key); found != resolved_.end()) return &found->second;
   if (refused_.contains({key.first, written.node()})) return nullptr;
-  if (auto implementation = work_out(written, text))
+  // A folded scalar ends in a line break.
+  if (auto implementation = work_out(written, std::string{trim(text)}))
     return &resolved_.emplace(key, std::move(*implementation)).first->second;
   refused_.emplace(key.first, written.node());
   return nullptr;
@@ -56,16 +66,18 @@ const Implementation* Implementations::resolve(const Item& written) {
 std::optional<Implementation> Implementations::work_out(const Item& written,
                                                         const std::string& text) const {
   const Unit& unit = written.unit();
-  if (contains(trim(text), "\n")) return script(written, script_source, text);
+  if (contains(text, "\n"))
+    return script(written, script_source, written.node()->scalar.as_string());
   if (is_url(text)) return script(written, script_path, text);
 
   const std::string qualified = unit.qualify(text);
   const std::size_t separator = qualified.rfind(namespace_separator);
   const bool namespaced = separator != std::string::npos;
-  if (is_script_file(unit.location, text) ||
-      (namespaced &&
-       is_script_file(unit.location, qualified.substr(separator + namespace_separator.size())))) {
-    return script(written, script_path, qualified);
+  const std::string bare =
+      namespaced ? qualified.substr(separator + namespace_separator.size()) : text;
+  for (const std::string& path : {text, bare}) {
+    if (!is_script_file(unit.location, path)) continue;
+    return script(written, script_path, from_top(unit.location, qualified, path));
   }
 
   // The base types are in no namespace, and neither are their plugins.
@@ -129,9 +141,8 @@ void Implementations::report_unresolved(const Item& written, const std::string& 
     hint = contains(text, " ") ? "a script that is written in place needs two lines or more"
                                : "a script's path is relative to the main file";
   }
-  written.error(
-      fmt::format("'{}' is neither a script file nor a task of a declared plugin", trim(text)),
-      hint);
+  written.error(fmt::format("'{}' is neither a script file nor a task of a declared plugin", text),
+                hint);
 }
 
 void Implementations::report_unknown_plugin(const Item& written, const std::string& plugin) const {
