@@ -112,6 +112,23 @@ Problems check_given(Value& value, const ValueSchema& schema, const Plan& plan,
 
 enum class IfAbsent { refuse, ignore };
 
+/// Such a constraint would check nothing. Those on a manager's objects are the manager's to judge.
+void refuse_unknown_constraints(const Parameter& input, const Plan& plan,
+                                const std::string& subject, Refusal& refusal) {
+  if (is_manager_type(input.type) || is_manager_type(input.item_type)) return;
+  for (const Constraint& constraint : input.constraints) {
+    if (!contains_call(constraint.argument)) continue;
+    std::string cause = "it calls a function that is not known at deploy";
+    try {
+      static_cast<void>(Evaluator{plan}.evaluate(constraint.argument, {}));
+    } catch (const Error& error) {
+      cause = error.what();
+    }
+    refusal.add(fmt::format("{}: cannot check '{}': {}", subject, constraint.name, cause), "",
+                "constraint_error");
+  }
+}
+
 /// Sets `plan.input_values`.
 void take_inputs(Plan& plan, const Map& given, IfAbsent if_absent, const BindOptions& options,
                  Refusal& refusal) {
@@ -132,9 +149,9 @@ void take_inputs(Plan& plan, const Map& given, IfAbsent if_absent, const BindOpt
   refusal.add_all(names.unknown, "unknown_deployment_input_error");
 
   plan.input_values = std::move(values);
+  Strings well_typed;
   for (auto& [name, value] : plan.input_values) {
     const Parameter& declared = plan.inputs.at(name);
-    // An update passes the earlier values again, with null for optional ones that were left out.
     if (value.is_null() && !declared.required) continue;
     const std::string subject = fmt::format("input '{}'", name);
     if (declared.schema) {
@@ -143,9 +160,17 @@ void take_inputs(Plan& plan, const Map& given, IfAbsent if_absent, const BindOpt
     }
     const Problems mistyped = conform(value, declared, plan.data_types, subject);
     refusal.add_all(mistyped, "deployment_creation_error");
-    if (!mistyped.empty()) continue;
+    if (mistyped.empty()) well_typed.push_back(name);
+  }
+  // Only now, since a constraint may read a default of another input's data type.
+  for (const std::string& name : well_typed) {
+    const Value& value = plan.input_values.at(name);
+    const std::string subject = fmt::format("input '{}'", name);
     const Parameter input =
-        with_known_constraints(declared, plan, subject, refusal, "constraint_error");
+        with_known_constraints(plan.inputs.at(name), plan, subject, refusal, "constraint_error");
+    if (if_absent == IfAbsent::refuse && missing.empty()) {
+      refuse_unknown_constraints(input, plan, subject, refusal);
+    }
     const Problems violations = find_violations(value, input, subject);
     refusal.add_all(violations, "constraint_error");
     if (violations.empty()) check_objects(value, input, subject, options, refusal);

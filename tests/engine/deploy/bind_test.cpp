@@ -53,6 +53,19 @@ TEST_CASE("inputs get their defaults, those of their data types included") {
   CHECK(bind_inputs(with_inputs(), bound.input_values).input_values == bound.input_values);
 }
 
+TEST_CASE("a constraint that reads another input is checked, or else refused") {
+  Plan plan = with_inputs();
+  Value& limit = plan.inputs.at("port").constraints.front().argument;
+  limit = yaml("{get_input: [disk, size]}");
+  CHECK(bind_inputs(plan, yaml_map("{port: 9, disk: {}}")).input_values.at("port") == Value{9});
+  CHECK_THAT(refusal(plan, "{port: 11, disk: {}}").what(), mentions("less than 10"));
+  limit = yaml("{get_input: dsk}");
+  CHECK_THAT(refusal(plan, "port: 1").what(),
+             mentions("cannot check 'less_than'") && mentions("dsk"));
+  limit = yaml("{get_secret: most}");
+  CHECK_THAT(refusal(plan, "port: 1").what(), mentions("not known at deploy"));
+}
+
 TEST_CASE("refused inputs carry the REST error code of their first problem") {
   const auto [inputs, code, message] = GENERATE(table<std::string, std::string, std::string>({
       {"{}", "missing_required_deployment_input_error", "input 'port' is required"},
@@ -176,18 +189,32 @@ TEST_CASE("workflow parameters are completed, converted and checked") {
 
 TEST_CASE("text from a command line follows the declared type") {
   const auto [text, type, expected] = GENERATE(table<std::string, std::string, std::string>({
-      {"8080", "integer", "8080"},  {"010", "integer", "10"},
-      {"80x", "integer", "80x"},    {"8080", "string", "'8080'"},
-      {"[a]", "string", "'[a]'"},   {"1e3", "float", "1000.0"},
-      {"nan", "float", "nan"},      {"Yes", "boolean", "true"},
-      {"[a, 1]", "list", "[a, 1]"}, {"a: 1", "disk", "{a: 1}"},
-      {"[a", "list", "'[a'"},       {"{get_secret: s}", "integer", "{get_secret: s}"},
-      {"8080", "", "8080"},         {"1.10", "", "'1.10'"},
-      {"007", "", "'007'"},         {"no", "", "'no'"},
-      {"false", "", "false"},       {"{a: 1}", "", "{a: 1}"},
-      {"db", "list", "[db]"},       {"80, 1.10", "list", "[80, '1.10']"},
-      {"a,,b", "list", "'a,,b'"},   {"", "list", "''"},
-      {"a: 1", "", "'a: 1'"},       {"", "", "''"},
+      {"8080", "integer", "8080"},
+      {"010", "integer", "10"},
+      {"80x", "integer", "80x"},
+      {"8080", "string", "'8080'"},
+      {"[a]", "string", "'[a]'"},
+      {"1e3", "float", "1000.0"},
+      {"nan", "float", "nan"},
+      {"Yes", "boolean", "true"},
+      {"[a, 1]", "list", "[a, 1]"},
+      {"a: 1", "disk", "{a: 1}"},
+      {"[a", "list", "'[a'"},
+      {"{get_secret: s}", "integer", "{get_secret: s}"},
+      {"8080", "", "8080"},
+      {"1.10", "", "'1.10'"},
+      {"007", "", "'007'"},
+      {"no", "", "'no'"},
+      {"false", "", "false"},
+      {"{a: 1}", "", "{a: 1}"},
+      {"db", "list", "[db]"},
+      {"80, 1.10", "list", "[80, '1.10']"},
+      {"a,,b", "list", "'a,,b'"},
+      {"", "list", "''"},
+      {"a: 1", "", "'a: 1'"},
+      {"", "", "''"},
+      {"1.9,22", "list string", "['1.9', '22']"},
+      {"yes, no", "list boolean", "[true, false]"},
   }));
   CAPTURE(text, type);
   CHECK(value_from_text(text, type) == yaml(expected));
