@@ -109,11 +109,16 @@ Value plan_of(Client& client, const std::string& blueprint_id) {
       client.get(path_of("blueprints", blueprint_id), {{"_include", "plan"}}).as_map().at("plan"));
 }
 
+std::string type_of(const Value& declaration) {
+  const std::string item_type = text_of(declaration["item_type"]);
+  return item_type.empty() ? text_of(declaration["type"]) : "list " + item_type;
+}
+
 Map typed_inputs(Client& client, const GivenValues& given, const std::string& blueprint_id) {
   std::optional<Value> declared;
   return given.typed([&](const std::string& name) {
     if (!declared) declared = plan_of(client, blueprint_id)["inputs"];
-    return text_of((*declared)[name]["type"]);
+    return type_of((*declared)[name]);
   });
 }
 

@@ -51,6 +51,9 @@ void delete_unused_blueprints(Client& client, const std::string& deployment);
 /// A plan can be large, so it is asked for only where it is needed.
 [[nodiscard]] Value plan_of(Client& client, const std::string& blueprint_id);
 
+/// What value_from_text needs of an input or a parameter, as the API shows it.
+[[nodiscard]] std::string type_of(const Value& declaration);
+
 /// `given`, read as the types that a blueprint declares for its inputs.
 [[nodiscard]] Map typed_inputs(Client& client, const GivenValues& given,
                                const std::string& blueprint_id);

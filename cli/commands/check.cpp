@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/blueprints.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/local/executors.hpp"
 #include "cli/local/setup.hpp"
@@ -62,8 +63,10 @@ Checked check(const Arguments& arguments) {
   collect(checked.diagnostics, [&] {
     const GivenValues given{arguments.inputs};
     if (!checked.plan) return;
-    checked.inputs =
-        given.typed([&](const std::string& name) { return checked.plan->inputs.get(name).type; });
+    checked.inputs = given.typed([&](const std::string& name) {
+      const Parameter& input = checked.plan->inputs.get(name);
+      return type_of(Map{{"type", input.type}, {"item_type", input.item_type}});
+    });
     // Binding finds these problems too, beside the inputs that are missing.
     if (!arguments.deploy) add(checked.diagnostics, check_inputs(*checked.plan, checked.inputs));
   });

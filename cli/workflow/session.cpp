@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/blueprints.hpp"
 #include "cli/client/executions.hpp"
 #include "cli/local/values.hpp"
 #include "cli/parser.hpp"
@@ -42,7 +43,7 @@ Map Session::parameters_for(const std::string& workflow) {
           client_.get(path_of("deployments", arguments_.deployment), {{"_include", "workflows"}});
     }
     for (const Value& declared : (*deployment)["workflows"].as_list()) {
-      if (declared["name"] == workflow) return text_of(declared["parameters"][name]["type"]);
+      if (declared["name"] == workflow) return type_of(declared["parameters"][name]);
     }
     return std::string{};
   });

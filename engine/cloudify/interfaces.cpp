@@ -206,8 +206,15 @@ Map InterfaceReader::merge_inputs(const Item& given, const WrittenOperation* inh
     if (value == nullptr && !input.faulty && (!given || given.is_map()))
       report_missing_input(given, *inherited, input);
     // Cloudify marks a map so, for `get_input` to check its result against.
-    if (value != nullptr && value->is_map() && !declared.type.empty())
-      value->as_map().set("type", declared.type);
+    if (value == nullptr || !value->is_map() || declared.type.empty()) continue;
+    if (const Value* own = value->find("type"); own != nullptr && *own != Value{declared.type}) {
+      input.where.warn(
+          fmt::format(
+              "the key 'type' in the value of input '{}' is replaced by '{}', as in Cloudify",
+              input.where.name(), declared.type),
+          "leave out the input's own 'type' to keep it");
+    }
+    value->as_map().set("type", declared.type);
   }
   return inputs;
 }

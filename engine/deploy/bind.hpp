@@ -35,7 +35,8 @@ struct BindOptions {
                                   bool allow_custom);
 
 /// The value meant by `name=text` on a command line, where `type` is the one declared for it, if
-/// any: "8080" is a number for an integer and text for a string.
+/// any: "8080" is a number for an integer and text for a string. A space and the type of its
+/// items may follow "list".
 [[nodiscard]] Value value_from_text(std::string_view text, std::string_view type);
 
 }  // namespace tutti

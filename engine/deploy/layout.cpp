@@ -82,9 +82,9 @@ class Planner {
       for (; !containers[at]; at = units_[at].parent.value_or(at))
         containers[at].emplace(container);
       if (containers[at] != std::optional<Position>{std::in_place, container}) {
-        refusal_.add(
-            fmt::format("the members of scaling group '{}' are not all in the same container",
-                        units_[at].name));
+        refusal_.add(fmt::format(
+            "the members of scaling group '{}' are not all in the same container: '{}' differs",
+            units_[at].name, units_[node].name));
       }
     }
     for (std::size_t at = 0; at < units_.size(); ++at) {

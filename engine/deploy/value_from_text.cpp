@@ -54,7 +54,7 @@ std::optional<Value> guess_from(std::string_view text) {
 }
 
 /// Brackets are optional around plain items: `db`, or `80,443`.
-std::optional<Value> list_from(std::string_view text) {
+std::optional<Value> list_from(std::string_view text, std::string_view item_type) {
   std::optional<Value> collection = collection_from(text);
   if (collection || text.starts_with('[')) return collection;
   List items;
@@ -62,7 +62,7 @@ std::optional<Value> list_from(std::string_view text) {
     const std::string_view item = trim(part);
     if (item.empty() || item == "null" || item.find_first_of("[]{}\"'") != std::string_view::npos)
       return std::nullopt;
-    items.push_back(guess_from(item).value_or(item));
+    items.push_back(value_from_text(item, item_type));
   }
   return items.empty() ? std::nullopt : std::optional<Value>{std::move(items)};
 }
@@ -75,7 +75,7 @@ std::optional<Value> typed_from(std::string_view text, std::string_view type) {
   text = trim(text);
   if (text.starts_with('{')) return collection_from(text);  // A call will do for any type.
   if (type == "boolean") return boolean_from(text);
-  if (type == "list") return list_from(text);
+  if (type == "list" || type.starts_with("list ")) return list_from(text, trim(type.substr(4)));
   if (type != "integer" && type != "float") return collection_from(text);
   const auto integer = number_from<std::int64_t>(text);
   return integer ? integer : number_from<double>(text);

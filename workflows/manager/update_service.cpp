@@ -40,7 +40,10 @@ UpdateReport decode_report(const Value& value) {
 
 Map merged_inputs(const Plan& current, const Plan& target, const Map& given) {
   Map inputs = current.input_values;
-  inputs.erase_if([&](const Map::Entry& input) { return !target.inputs.contains(input.first); });
+  inputs.erase_if([&](const Map::Entry& input) {
+    const bool was_left_out = input.second.is_null() && !current.inputs.get(input.first).required;
+    return was_left_out || !target.inputs.contains(input.first);
+  });
   for (const auto& [name, value] : given) inputs.set(name, value);
   return inputs;
 }
