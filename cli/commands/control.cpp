@@ -77,7 +77,7 @@ int cancel(const Arguments& arguments) {
                             count_of(running, "running operation"),
                             suggest(arguments, "cancel --kill")));
   }
-  out().print("To resume: " + suggest(arguments, "resume"));
+  out().print("To resume: " + suggest_resume(client, arguments, execution));
   return exit_success;
 }
 

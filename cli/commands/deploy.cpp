@@ -101,7 +101,9 @@ int install(const Arguments& arguments) {
 }
 
 int uninstall(const Arguments& arguments) {
-  Session session{arguments, arguments.keep || arguments.dry_run ? "resume" : "uninstall"};
+  const bool keep = arguments.keep || arguments.dry_run;
+  Session session{arguments,
+                  keep ? Session::Afterwards::nothing : Session::Afterwards::delete_deployment};
   const Map parameters = session.parameters_for("uninstall");
   Value execution;
   if (const auto unfinished = session.left_unfinished("uninstall", parameters)) {
@@ -111,7 +113,7 @@ int uninstall(const Arguments& arguments) {
     // The rules bar it when nothing is installed, and then it has nothing to do.
     execution = session.start("uninstall", parameters, {{"ignore_availability", true}});
   }
-  if (has_succeeded(execution) && !arguments.keep && !arguments.dry_run) {
+  if (has_succeeded(execution) && !keep) {
     session.client().remove(
         path_of("deployments", arguments.deployment),
         {{"force", arguments.force ? "true" : "false"},

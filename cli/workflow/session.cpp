@@ -1,6 +1,7 @@
 #include "cli/workflow/session.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -18,6 +19,10 @@
 namespace tutti::cli {
 namespace {
 
+constexpr std::array filters{"node_ids", "node_instance_ids", "type_names"};
+/// With these an uninstall destroys or gives up more than it does by default.
+constexpr std::array uninstall_switches{"recursive", "ignore_failure"};
+
 /// Null leaves a setting to the manager or, on a resume, as it was.
 Map with_limits(Map fields, const Arguments& arguments) {
   fields.set("task_retries", arguments.task_retries);
@@ -30,9 +35,14 @@ Map with_limits(Map fields, const Arguments& arguments) {
 
 }  // namespace
 
-Session::Session(const Arguments& arguments, std::string carry_on)
+bool is_partial(const Value& execution) {
+  return std::any_of(filters.begin(), filters.end(),
+                     [&](const char* filter) { return execution["parameters"][filter].truthy(); });
+}
+
+Session::Session(const Arguments& arguments, Afterwards afterwards)
     : arguments_{arguments},
-      carry_on_{std::move(carry_on)},
+      afterwards_{afterwards},
       client_{arguments, Client::Purpose::workflows} {}
 
 Map Session::parameters_for(const std::string& workflow) {
@@ -106,10 +116,14 @@ std::optional<Value> Session::left_unfinished(const std::string& workflow, const
       (*execution)["is_dry_run"] != arguments_.dry_run) {
     return std::nullopt;
   }
-  for (const char* filter : {"node_ids", "node_instance_ids", "type_names"}) {
-    // Finishing a part would be reported as the whole.
-    if ((*execution)["parameters"][filter].truthy() && !parameters.contains(filter))
-      return std::nullopt;
+  const auto is_left_out = [&](const char* name) {
+    return (*execution)["parameters"][name].truthy() && !parameters.contains(name);
+  };
+  // Finishing a part would be reported as the whole.
+  if (std::any_of(filters.begin(), filters.end(), is_left_out)) return std::nullopt;
+  if (workflow == "uninstall" &&
+      std::any_of(uninstall_switches.begin(), uninstall_switches.end(), is_left_out)) {
+    return std::nullopt;
   }
   const auto is_same = [&](const Map::Entry& parameter) {
     return (*execution)["parameters"][parameter.first] == parameter.second;
@@ -131,7 +145,6 @@ void Session::say(const std::string& message) {
 
 void Session::report(const Value& execution) {
   const std::string title = execution_title(execution);
-  const std::string how_to_resume = "\nTo resume: " + suggest(arguments_, carry_on_);
   if (has_succeeded(execution)) {
     const auto operations = static_cast<std::size_t>(execution["finished_operations"].as_integer());
     narration(arguments_)
@@ -143,16 +156,29 @@ void Session::report(const Value& execution) {
     const bool has_begun = execution["total_operations"].truthy();
     print_error(fmt::format("the {} failed\n  {}{}", title,
                             replace_all(trim(text_of(execution["error"])), "\n", "\n  "),
-                            has_begun ? how_to_resume : ""));
+                            has_begun ? how_to_resume(execution) : ""));
   } else if (has_ended(execution)) {
-    print_error(fmt::format("the {} was cancelled{}", title, how_to_resume));
+    print_error(fmt::format("the {} was cancelled{}", title, how_to_resume(execution)));
   } else if (client_.is_embedded()) {
-    print_error(fmt::format("the {} was stopped before its end{}", title, how_to_resume));
+    print_error(
+        fmt::format("the {} was stopped before its end{}", title, how_to_resume(execution)));
   } else {
     print_error(
         fmt::format("stopped following the {}, which goes on in the daemon\nTo follow it: {}",
                     title, suggest(arguments_, "events --follow")));
   }
+}
+
+std::string Session::how_to_resume(const Value& execution) {
+  const std::string label = "\nTo resume: ";
+  if (afterwards_ == Afterwards::nothing || is_partial(execution)) {
+    return label + suggest_resume(client_, arguments_, execution);
+  }
+  std::string command = suggest(arguments_, "uninstall");
+  for (const char* name : uninstall_switches) {
+    if (execution["parameters"][name].truthy()) command += fmt::format(" -p {}=true", name);
+  }
+  return label + command;
 }
 
 int Session::finish(const Value& execution) {

@@ -6,12 +6,17 @@
 
 namespace tutti::cli {
 
+/// Whether a filter limits `execution` to some of the instances.
+[[nodiscard]] bool is_partial(const Value& execution);
+
 /// Runs workflows on the deployment that the arguments name, and shows their progress. What starts
 /// or resumes one gives the execution as it was last seen, having told the user how it ended.
 class Session {
  public:
-  /// `carry_on` is the command that the user is told to resume with.
-  explicit Session(const Arguments& arguments, std::string carry_on = "resume");
+  /// What the command does once a whole execution has succeeded, and `resume` would not.
+  enum class Afterwards { nothing, delete_deployment };
+
+  explicit Session(const Arguments& arguments, Afterwards afterwards = Afterwards::nothing);
 
   [[nodiscard]] Client& client() { return client_; }
 
@@ -43,9 +48,10 @@ class Session {
 
  private:
   void report(const Value& execution);
+  [[nodiscard]] std::string how_to_resume(const Value& execution);
 
   const Arguments& arguments_;
-  std::string carry_on_;
+  Afterwards afterwards_;
   Time began_ = current_time();
   Client client_;
 };

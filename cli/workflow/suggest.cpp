@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/executions.hpp"
 #include "core/text.hpp"
 #include "plugins/common/http_client.hpp"
 
@@ -21,6 +22,13 @@ std::string suggest(const Arguments& arguments, std::string_view command) {
   if (!arguments.data_dir.empty()) line += " --data-dir " + shell_word(arguments.data_dir);
   if (!arguments.plugins_dir.empty()) line += " --plugins-dir " + shell_word(arguments.plugins_dir);
   return line;
+}
+
+std::string suggest_resume(Client& client, const Arguments& arguments, const Value& execution) {
+  const std::string command = suggest(arguments, "resume");
+  const std::optional<Value> current = current_execution(client, arguments.deployment);
+  const bool is_current = current && (*current)["id"] == execution["id"];
+  return is_current ? command : command + " -e " + shell_word(execution["id"].as_string());
 }
 
 }  // namespace tutti::cli

@@ -1,7 +1,10 @@
 """The commands that make, run and show deployments, both embedded and through a daemon."""
 
 import re
+import shlex
 import shutil
+
+import pytest
 
 from support.shop import INSTALL
 from support.waiting import wait_for
@@ -11,6 +14,11 @@ NO_RETRIES = ("--task-retries", 0)
 
 def states(client):
     return {i["node_id"]: i["state"] for i in client.json("instances", "-d", "shop")}
+
+
+def hint(failure):
+    """The arguments of the command that a failure says to resume with."""
+    return shlex.split(re.search(r"To resume: tutti (.*)", failure.stderr)[1])
 
 
 def test_from_install_to_uninstall(client, shop):
@@ -108,6 +116,44 @@ def test_a_failed_install_of_a_part_is_not_taken_for_the_whole(client, shop):
     shop.release("db.start")
     client("install", *shop.arguments)
     assert states(client) == {"db": "started", "app": "started"}
+
+
+def test_the_hint_after_a_failed_uninstall_of_a_part_resumes_that_part(client, shop):
+    client("install", *shop.arguments)
+    shop.fail("app.delete")
+    failure = client("uninstall", "-d", "shop", "-p", "node_ids=[app]", *NO_RETRIES, status=1)
+    shop.release("app.delete")
+    client(*hint(failure))
+    assert states(client) == {"db": "started", "app": "deleted"}
+
+
+@pytest.mark.parametrize("parameters", [(), ("-p", "recursive=true")])
+def test_the_hint_after_a_failed_uninstall_resumes_it_and_deletes(client, shop, parameters):
+    client("install", *shop.arguments)
+    shop.fail("app.delete")
+    failure = client("uninstall", "-d", "shop", *parameters, *NO_RETRIES, "--json", status=1)
+    shop.release("app.delete")
+    assert client.json(*hint(failure))["execution"]["id"] == failure.json()["execution"]["id"]
+    assert client.json("status") == []
+
+
+def test_a_plain_uninstall_does_not_take_over_a_recursive_one(client, shop):
+    client("install", *shop.arguments)
+    shop.fail("app.delete")
+    client("uninstall", "-d", "shop", "-p", "recursive=true", *NO_RETRIES, status=1)
+    shop.release("app.delete")
+    assert not client.json("uninstall", "-d", "shop")["execution"]["parameters"]["recursive"]
+
+
+def test_the_hint_names_an_execution_that_is_not_the_latest(client, shop):
+    client("install", *shop.arguments)
+    shop.fail("db.start")
+    start = ("run", "execute_operation", "-d", "shop", "-p", "operation=start", *NO_RETRIES)
+    first = client.json(*start, status=1)["execution"]["id"]
+    client(*start, "-p", "node_ids=[app]")
+    failure = client("resume", "-d", "shop", "-e", first, status=1)
+    shop.release("db.start")
+    assert client.json(*hint(failure))["execution"]["id"] == first
 
 
 def test_install_again_refuses_to_ignore_a_change(client, shop):
