@@ -113,7 +113,7 @@ int uninstall(const Arguments& arguments) {
     // The rules bar it when nothing is installed, and then it has nothing to do.
     execution = session.start("uninstall", parameters, {{"ignore_availability", true}});
   }
-  if (has_succeeded(execution) && !keep) {
+  if (has_succeeded(execution) && !keep && !is_partial(execution)) {
     session.client().remove(
         path_of("deployments", arguments.deployment),
         {{"force", arguments.force ? "true" : "false"},

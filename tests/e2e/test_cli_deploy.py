@@ -53,6 +53,19 @@ def test_create_run_and_keep(client, shop):
     assert shop.trace[6:] == INSTALL
 
 
+@pytest.mark.parametrize("force", [(), ("--force",)])
+@pytest.mark.parametrize("name", ["node_ids", "node_instance_ids", "type_names"])
+def test_uninstall_with_a_filter_keeps_the_deployment(client, shop, name, force):
+    shop.edit("  db:\n    type: Part", "  db:\n    type: cloudify.nodes.Root")
+    client("install", *shop.arguments)
+    app = next(i["id"] for i in client.json("instances", "-d", "shop") if i["node_id"] == "app")
+    value = {"node_ids": "app", "node_instance_ids": app, "type_names": "Part"}[name]
+    client("uninstall", "-d", "shop", "-p", f"{name}=[{value}]", *force)
+    assert states(client) == {"db": "started", "app": "deleted"}
+    client("uninstall", "-d", "shop", "-p", f"{name}=[]")
+    assert client.json("status") == []
+
+
 def test_uninstall_of_what_was_never_installed(client, shop):
     client("create", *shop.arguments)
     client("uninstall", "-d", "shop")
