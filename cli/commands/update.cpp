@@ -14,9 +14,10 @@ class Target {
  public:
   Target(Client& client, const Arguments& arguments) {
     const GivenValues given{arguments.inputs};
-    const Value deployment =
-        client.get(path_of("deployments", arguments.deployment), {{"_include", "blueprint_id"}});
+    const Value deployment = client.get(path_of("deployments", arguments.deployment),
+                                        {{"_include", "blueprint_id,inputs"}});
     blueprint_id_ = deployment["blueprint_id"].as_string();
+    present_inputs_ = deployment["inputs"];
     if (!arguments.path.empty()) {
       const bool is_named = arguments.blueprint_id && !arguments.preview;
       const Upload& upload = upload_.emplace(
@@ -35,6 +36,19 @@ class Target {
     return package_ ? package_->is_stored_as(client, id) : id == blueprint_id_;
   }
 
+  /// Whether `all` are the inputs that were given and, for the others, the deployment's own.
+  [[nodiscard]] bool has_inputs(const Value& all) const {
+    for (const auto& [name, value] : inputs_) {
+      if (all[name] != value) return false;
+    }
+    if (!present_inputs_.is_map()) return true;
+    for (const auto& [name, value] : present_inputs_.as_map()) {
+      const Value* other = all.find(name);
+      if (!inputs_.contains(name) && other != nullptr && *other != value) return false;
+    }
+    return true;
+  }
+
   void keep() {
     if (upload_) upload_->keep();
   }
@@ -44,6 +58,7 @@ class Target {
   std::optional<Upload> upload_;
   std::string blueprint_id_;
   Map inputs_;
+  Value present_inputs_;
 };
 
 std::string initiate_path(const Arguments& arguments) {
@@ -72,13 +87,11 @@ bool is_same_update(Client& client, const Value& execution, const Target& target
                     const Map& request) {
   const List updates =
       client.list("/deployment-updates", {{"execution_id", execution["id"].as_string()}});
-  if (updates.empty()) return false;
-  for (const auto& [name, value] : target.inputs()) {
-    if (updates[0]["new_inputs"][name] != value) return false;
-  }
+  if (updates.empty() || !target.has_inputs(updates[0]["new_inputs"])) return false;
   for (const auto& [name, value] : request) {
     const bool is_flag = value.is_bool() || value.is_list();
-    if (is_flag && value.truthy() && execution["parameters"][name] != value) return false;
+    const Value& before = execution["parameters"][name];
+    if (is_flag && (value.truthy() || before.truthy()) && before != value) return false;
   }
   return target.is_blueprint(client, updates[0]["new_blueprint_id"].as_string());
 }

@@ -237,6 +237,20 @@ def test_update_again_carries_on(client, shop):
     assert shop.trace[4:] == ["cache.create", "cache.start", "cache.start"]
 
 
+@pytest.mark.parametrize("option", ["--reinstall", "--inputs"])
+def test_an_update_carries_on_only_with_what_it_asks_for(client, shop, option):
+    client("install", *shop.arguments)
+    app = next(i["id"] for i in client.json("instances", "-d", "shop") if i["node_id"] == "app")
+    update = ("update", "-d", "shop", *NO_RETRIES)
+    asking = (*update, option, app if option == "--reinstall" else "size=2")
+    shop.fail("app.delete")
+    failed = client.json(*asking, status=1)["execution"]["id"]
+    assert client.json(*asking, status=1)["execution"]["id"] == failed
+    shop.release("app.delete")
+    assert client.json(*update)["execution"]["id"] != failed
+    assert client.json("outputs", "-d", "shop")["size"] == 1
+
+
 def test_a_mended_script_reaches_a_failed_install(client, shop):
     shop.edit("set -e", "exit 1", "step.sh")
     client("install", *shop.arguments, *NO_RETRIES, status=1)
