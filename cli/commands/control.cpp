@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/blueprints.hpp"
 #include "cli/client/executions.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/parser.hpp"
@@ -51,9 +52,15 @@ int run(const Arguments& arguments) {
 int resume(const Arguments& arguments) {
   Session session{arguments};
   const Value execution = chosen_execution(session.client(), arguments);
-  if (!has_succeeded(execution)) return session.finish(session.resume(execution));
-  session.say(fmt::format("Nothing to resume: the {} succeeded.", execution_title(execution)));
-  return session.finish(execution);
+  if (has_succeeded(execution)) {
+    session.say(fmt::format("Nothing to resume: the {} succeeded.", execution_title(execution)));
+    return session.finish(execution);
+  }
+  const Value resumed = session.resume(execution);
+  if (has_succeeded(resumed) && resumed["workflow_id"] == "update") {
+    delete_unused_blueprints(session.client(), arguments.deployment);
+  }
+  return session.finish(resumed);
 }
 
 int cancel(const Arguments& arguments) {

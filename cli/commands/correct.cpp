@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/client/blueprints.hpp"
 #include "cli/client/client.hpp"
 #include "cli/commands/operate.hpp"
 #include "cli/local/values.hpp"
@@ -63,7 +64,9 @@ int set_instance(const Arguments& arguments) {
 }
 
 int forget_deployment(const Arguments& arguments) {
-  Client{arguments}.remove(path_of("deployments", arguments.deployment), {{"force", "true"}});
+  Client client{arguments};
+  client.remove(path_of("deployments", arguments.deployment), {{"force", "true"}});
+  delete_unused_blueprints(client, arguments.deployment);
   print_result(arguments.json, Map{{"deployment_id", arguments.deployment}},
                fmt::format("Forgot '{}'. Whatever it had created has not been touched.",
                            arguments.deployment));

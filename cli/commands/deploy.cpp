@@ -1,5 +1,7 @@
 // The commands that make a deployment and take it away again.
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "cli/client/changes.hpp"
@@ -70,6 +72,27 @@ void show_outputs(Client& client, const Arguments& arguments) {
   out().print(value_lines(reply["outputs"].as_map()));
 }
 
+std::set<std::string> deployment_names(Client& client) {
+  std::set<std::string> names;
+  for (const Value& deployment : client.list("/deployments", {{"_include", "id"}})) {
+    names.insert(deployment["id"].as_string());
+  }
+  return names;
+}
+
+/// With the blueprints that were uploaded for it, and for the children that go with it.
+void delete_deployment(Client& client, const Arguments& arguments, bool recursive) {
+  std::set<std::string> deleted{arguments.deployment};
+  if (recursive) deleted.merge(deployment_names(client));
+  client.remove(
+      path_of("deployments", arguments.deployment),
+      {{"force", arguments.force ? "true" : "false"}, {"recursive", recursive ? "true" : "false"}});
+  if (recursive) {
+    for (const std::string& name : deployment_names(client)) deleted.erase(name);
+  }
+  for (const std::string& name : deleted) delete_unused_blueprints(client, name);
+}
+
 }  // namespace
 
 int create(const Arguments& arguments) {
@@ -114,11 +137,7 @@ int uninstall(const Arguments& arguments) {
     execution = session.start("uninstall", parameters, {{"ignore_availability", true}});
   }
   if (has_succeeded(execution) && !keep && !is_partial(execution)) {
-    session.client().remove(
-        path_of("deployments", arguments.deployment),
-        {{"force", arguments.force ? "true" : "false"},
-         {"recursive", execution["parameters"]["recursive"] == true ? "true" : "false"}});
-    delete_unused_blueprints(session.client(), arguments.deployment);
+    delete_deployment(session.client(), arguments, execution["parameters"]["recursive"] == true);
     session.say(fmt::format("Deleted deployment '{}'.", arguments.deployment));
   }
   return session.finish(execution);

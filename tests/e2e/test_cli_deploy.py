@@ -260,6 +260,28 @@ def test_a_mended_script_reaches_a_failed_install(client, shop):
     assert shop.trace == INSTALL
 
 
+def test_an_upload_goes_with_its_last_use(client, shop, blueprint):
+    def uploaded_for():
+        return sorted(one["id"].split("~")[0] for one in client.json("blueprints", "list"))
+
+    client("install", *shop.arguments)
+    shop.edit("  db:\n", "  cache: {type: Part}\n  db:\n")
+    shop.fail("cache.start")
+    client("update", *shop.arguments, *NO_RETRIES, status=1)
+    shop.release("cache.start")
+    client("resume", "-d", "shop")
+    assert uploaded_for() == ["shop"]
+
+    nodes = "node_templates: {a: {type: cloudify.nodes.Root}}\n"
+    child = blueprint(nodes + "labels: {csys-obj-parent: {values: [shop]}}", folder="child")
+    client("install", child, "-d", "child")
+    client("install", blueprint(nodes, folder="other"), "-d", "other")
+    client("uninstall", "-d", "shop", "-p", "recursive=true")
+    assert uploaded_for() == ["other"]
+    client("forget", "-d", "other")
+    assert uploaded_for() == []
+
+
 def test_cancel_and_follow_beside_a_running_install(client, shop):
     shop.hold("db.start")
     install = client.start("install", *shop.arguments)
