@@ -44,10 +44,10 @@ int get_secret(const Arguments& arguments) {
   const std::string value = as_text(secret["value"]);
   if (arguments.json) {
     out().print_json(secret);
+  } else if (::isatty(STDOUT_FILENO) == 1) {
+    out().write(harmless(value) + (value.ends_with('\n') ? "" : "\n"));
   } else {
-    // A pipe or a file gets the very bytes.
-    const std::string shown = ::isatty(STDOUT_FILENO) == 1 ? harmless(value) : value;
-    out().write(shown.ends_with('\n') ? shown : shown + '\n');
+    out().write(value);
   }
   return exit_success;
 }

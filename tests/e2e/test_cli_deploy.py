@@ -377,7 +377,7 @@ def test_secrets(client, tmp_path):
     client("secrets", "set", "b", stdin="piped\n")
     client("secrets", "set", "c", "--file", "key", "--hidden")
     assert "UTF-8" in client("secrets", "set", "d", "--file", "binary", status=1).stderr
-    assert client("secrets", "get", "a").stdout == "n'é $w\n"
+    assert client("secrets", "get", "a").stdout == "n'é $w"
     assert client.json("secrets", "get", "b")["value"] == "piped"
     assert client("secrets", "get", "c").stdout == key
     client("secrets", "delete", "a")

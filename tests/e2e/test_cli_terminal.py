@@ -103,4 +103,5 @@ def test_a_typed_secret_is_not_shown(tutti, terminal):
     prompt.expect("Value:")
     prompt.type("hunter2\n")
     assert "hunter2" not in prompt.wait(0).raw
-    assert tutti("secrets", "get", "password").stdout == "hunter2\n"
+    assert tutti("secrets", "get", "password").stdout == "hunter2"
+    assert terminal("secrets", "get", "password").wait(0).raw.endswith("hunter2\r\n")

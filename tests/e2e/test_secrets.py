@@ -201,7 +201,7 @@ def test_rotation_replaces_the_key_file_and_all_that_was_under_it(tutti, serve, 
     assert (tutti.data / "secret.key").stat().st_mode & 0o777 == 0o600
     refused = tutti("secrets", "list", env={"TUTTI_SECRET_KEY": old_key}, status=1)
     assert "not the one" in refused.stderr
-    assert tutti("secrets", "get", "word").stdout == INNER + "\n"
+    assert tutti("secrets", "get", "word").stdout == INNER
     assert tutti.json("instances", "-d", "d") == before
     tutti("uninstall", "-d", "d")
 
@@ -257,4 +257,4 @@ def test_rotation_survives_kills(tutti):
         time.sleep(random.uniform(0, duration))
         rotation.kill()
         for name in "ac":
-            assert tutti("secrets", "get", name).stdout == big + "\n"
+            assert tutti("secrets", "get", name).stdout == big
