@@ -1,16 +1,27 @@
 #include "storage/expiry.hpp"
 
+#include <fmt/format.h>
+
 #include "storage/sql/database.hpp"
 
 namespace tutti {
+namespace {
+
+/// A condition on the execution `e`. A blueprint's upload has no deployment.
+constexpr const char* is_deletable =
+    "EXISTS (SELECT 1 FROM deployments d WHERE d.key = e.deployment "
+    "AND d.latest_execution <> e.key AND d.create_execution <> e.id)";
+
+}  // namespace
 
 using sql::Transaction;
 
-std::optional<Key> Expiry::trim_events(Time cutoff, Key from) {
+std::optional<Key> Expiry::trim_events(Time cutoff, Scope scope, Key from) {
   return database_.write([&](Transaction& db) -> std::optional<Key> {
     const std::vector<Key> executions = db.integers(
-        "SELECT key FROM executions WHERE key >= ? AND ended_at < ? AND owner IS NULL "
-        "ORDER BY key LIMIT 200",
+        fmt::format("SELECT e.key FROM executions e WHERE e.key >= ? AND e.ended_at < ? "
+                    "AND e.owner IS NULL AND {} ORDER BY e.key LIMIT 200",
+                    scope == Scope::all ? "TRUE" : is_deletable),
         {from, cutoff});
     std::int64_t allowance = 2000;
     for (const Key execution : executions) {
@@ -29,9 +40,9 @@ std::optional<Key> Expiry::trim_events(Time cutoff, Key from) {
 Strings Expiry::executions(Time cutoff) const {
   return database_.read([&](Transaction& db) {
     return db.texts(
-        "SELECT e.id FROM executions e JOIN deployments d ON d.key = e.deployment "
-        "WHERE e.ended_at < ? AND e.owner IS NULL AND d.latest_execution <> e.key "
-        "AND d.create_execution <> e.id ORDER BY e.ended_at LIMIT 100",
+        fmt::format("SELECT e.id FROM executions e WHERE e.ended_at < ? AND e.owner IS NULL "
+                    "AND {} ORDER BY e.ended_at LIMIT 100",
+                    is_deletable),
         {cutoff});
   });
 }

@@ -12,9 +12,12 @@ class Expiry : public Table {
  public:
   using Table::Table;
 
+  /// Whose events: those of every execution, or only of those that `executions` would list.
+  enum class Scope { all, deletable };
+
   /// Deletes some events of executions that ended before `cutoff`, beginning with the execution
   /// `from`, and says where to go on. Each keeps its last event, from which a resume numbers on.
-  [[nodiscard]] std::optional<Key> trim_events(Time cutoff, Key from);
+  [[nodiscard]] std::optional<Key> trim_events(Time cutoff, Scope scope, Key from);
 
   /// The ids of the first few executions that ended before `cutoff` and may be deleted.
   [[nodiscard]] Strings executions(Time cutoff) const;

@@ -124,6 +124,21 @@ def test_old_events_and_executions_expire(serve, shop, tmp_path):
     daemon.finished(running)
 
 
+@pytest.mark.parametrize("options", [(), ("--keep-events", 1)])
+def test_an_execution_that_is_kept_keeps_its_events(serve, blueprint, options):
+    daemon = serve()
+    for name in "ab":
+        daemon.deploy(name, blueprint(EMPTY))
+        daemon.run(name, "install")
+    kept = daemon.items("/events", deployment_id="a")
+    daemon.run("b", "uninstall")
+    daemon.stop()
+
+    daemon = serve("--keep-executions", 1 / 86400, *options)
+    wait_for(lambda: not daemon.items("/executions", deployment_id="b", workflow_id="install"))
+    assert daemon.items("/events", deployment_id="a") == kept
+
+
 def test_the_audit_log_expires_by_its_own_setting(serve, blueprint):
     moment = 1 / 86400
     daemon = serve("--keep-events", moment, "--keep-audit", 1)

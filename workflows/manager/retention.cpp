@@ -26,12 +26,15 @@ void sweep(Store& store, const RetentionSettings& ages, const std::stop_token& s
   auto expiry = store.part<Expiry>();
   const Time now = current_time();
 
-  // Events go first, so that no execution takes a great many along in one transaction.
-  if (const auto age = shorter(ages.events, ages.executions)) {
+  const auto trim_events = [&](Duration age, Expiry::Scope scope) {
     for (std::optional<Key> next = 0; next && may_go_on();) {
-      next = expiry.trim_events(now - *age, *next);
+      next = expiry.trim_events(now - age, scope, *next);
     }
-  }
+  };
+
+  if (ages.events) trim_events(*ages.events, Expiry::Scope::all);
+  // Events go first, so that no execution takes a great many along in one transaction.
+  if (ages.executions) trim_events(*ages.executions, Expiry::Scope::deletable);
   Reach all;
   all.everywhere = true;
   while (ages.executions && may_go_on()) {
