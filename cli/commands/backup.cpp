@@ -5,6 +5,7 @@
 #include "cli/commands/operate.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/setup.hpp"
+#include "cli/local/store_checks.hpp"
 #include "cli/parser.hpp"
 #include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
@@ -42,6 +43,7 @@ void report(const Arguments& flags, const StoreSummary& summary, std::string_vie
 }  // namespace
 
 int backup(const Arguments& flags) {
+  refuse_daemon("backup", flags);
   const Path folder = sqlite_folder(flags, "pg_dump --format=custom");
   report(flags, back_up_store(folder, flags.path, flags.with_key), "Copied", flags.path,
          flags.with_key ? "It holds the key: whoever has the file can read every secret."
@@ -50,6 +52,7 @@ int backup(const Arguments& flags) {
 }
 
 int restore(const Arguments& flags) {
+  refuse_daemon("restore", flags);
   const Path folder = sqlite_folder(flags, "pg_restore on what pg_dump wrote");
   const bool has_key_file = !flags.key_file.empty();
   const std::string key =

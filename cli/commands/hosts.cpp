@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/client/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/local/setup.hpp"
+#include "cli/local/store_checks.hpp"
 #include "cli/parser.hpp"
 #include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
@@ -14,11 +14,7 @@ namespace tutti::cli {
 namespace {
 
 KnownHosts known_hosts(const Arguments& arguments) {
-  if (!daemon_url(arguments).empty()) {
-    throw WrongCall{
-        "TUTTI_URL is set, but host keys are not served by the API: run this on the daemon's "
-        "machine, with its --data-dir"};
-  }
+  refuse_daemon("hosts", arguments);
   return KnownHosts{data_folder(with_store_settings(arguments))};
 }
 

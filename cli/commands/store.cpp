@@ -5,6 +5,7 @@
 #include "cli/commands/operate.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/setup.hpp"
+#include "cli/local/store_checks.hpp"
 #include "cli/parser.hpp"
 #include "cli/settings/settings.hpp"
 #include "cli/terminal/output.hpp"
@@ -16,6 +17,7 @@
 namespace tutti::cli {
 
 int rotate_store_key(const Arguments& flags) {
+  refuse_daemon("rotate-key", flags);
   const Arguments arguments = with_settings(flags);
   const std::string key = environment("TUTTI_SECRET_KEY");
   const std::string new_key = environment("TUTTI_NEW_SECRET_KEY");
@@ -40,6 +42,9 @@ int rotate_store_key(const Arguments& flags) {
 }
 
 int migrate_store(const Arguments& flags) {
+  Arguments source = flags;
+  source.database.clear();  // It holds --to, which does not say what to copy.
+  refuse_daemon("migrate-store", source);
   const Arguments arguments = with_settings(flags);
   const Path folder = data_folder(arguments);
   Map rows;

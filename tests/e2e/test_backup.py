@@ -94,6 +94,24 @@ def test_a_bad_backup_is_refused(tutti, key, tmp_path, harm):
     assert not (tmp_path / "new/tutti.db").exists() and not (tmp_path / "outside").exists()
 
 
+@pytest.mark.sqlite_only
+def test_commands_for_the_host_do_not_take_the_local_store_for_a_daemons(tutti, key, tmp_path):
+    tutti.env["TUTTI_URL"] = "http://127.0.0.1:1"
+    for command in (
+        ("backup", "copy"),
+        ("restore", "copy"),
+        ("rotate-key",),
+        ("migrate-store", "--to", f"postgresql:///unused?host={tmp_path}"),
+        ("hosts", "list"),
+    ):
+        assert "TUTTI_URL is set" in tutti(*command, status=2).stderr
+    assert (tutti.data / "secret.key").read_text().strip() == key
+
+    (tmp_path / "tutti.yaml").write_text("data-dir: new")
+    tutti("backup", "copy", "--with-key", "--data-dir", tutti.data)
+    tutti("restore", "copy", "--config", "tutti.yaml")
+
+
 @pytest.mark.parametrize("command, tool", [("backup", "pg_dump"), ("restore", "pg_restore")])
 def test_postgresql_has_its_own_tools(tutti, command, tool):
     env = {"TUTTI_DATABASE": "postgresql:///unused"}
