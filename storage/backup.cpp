@@ -33,6 +33,10 @@ bool fits(sql::Transaction& db, const Cipher& cipher) {
   return !check || cipher.try_open(*check);
 }
 
+bool holds_store(postgres::Connection& db) {
+  return !db.text("SELECT CAST(to_regclass('key_check') AS text)").value_or("").empty();
+}
+
 StoreSummary summarize(Connection& db) {
   const auto count = [&db](const std::string& table) {
     return static_cast<std::size_t>(db.integer("SELECT count(*) FROM " + table).value_or(0));
@@ -207,11 +211,15 @@ std::string examine_shared_store(const std::string& url, const std::string& key)
   const Cipher cipher = shared_cipher(key);
   const postgres::Address address{url, "tutti doctor"};
   postgres::Connection store{address};
-  const bool is_new =
-      store.text("SELECT CAST(to_regclass('key_check') AS text)").value_or("").empty();
-  if (!is_new && !fits(store, cipher))
+  if (holds_store(store) && !fits(store, cipher))
     throw unavailable("the key is not the one that this store is encrypted under");
   return address.printable();
+}
+
+SharedStore find_shared_store(const std::string& url) {
+  const postgres::Address address{url, "tutti"};
+  postgres::Connection store{address};
+  return {address.printable(), holds_store(store)};
 }
 
 }  // namespace tutti

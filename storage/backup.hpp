@@ -33,4 +33,12 @@ struct StoreSummary {
 /// Connects, and tries the key. Gives the database's name, without a password.
 [[nodiscard]] std::string examine_shared_store(const std::string& url, const std::string& key);
 
+struct SharedStore {
+  std::string name;  ///< The database's, without a password.
+  bool exists = false;
+};
+
+/// Connects, and looks whether the database holds a store yet.
+[[nodiscard]] SharedStore find_shared_store(const std::string& url);
+
 }  // namespace tutti

@@ -7,6 +7,7 @@
 #include "cli/client/client.hpp"
 #include "cli/environment.hpp"
 #include "cli/local/secret_input.hpp"
+#include "cli/local/store_checks.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/views/names.hpp"
@@ -16,6 +17,12 @@
 
 namespace tutti::cli {
 namespace {
+
+/// Accounts may be set up before the first `serve`, but a new store can also be a mistyped path.
+Client client_for(const Arguments& arguments) {
+  warn_of_new_store(arguments);
+  return Client{arguments};
+}
 
 std::string read_new_password() {
   std::string password = read_secret("New password: ");
@@ -31,7 +38,7 @@ int confirm(const Arguments& arguments, const Value& result, const std::string& 
 }
 
 int remove_named(const Arguments& arguments, const std::string& kind) {
-  Client{arguments}.remove(path_of(kind + "s", arguments.name));
+  client_for(arguments).remove(path_of(kind + "s", arguments.name));
   return confirm(arguments, Map{{"name", arguments.name}},
                  fmt::format("Deleted {} '{}'.", kind, arguments.name));
 }
@@ -56,7 +63,7 @@ Map membership(const Arguments& arguments) {
 
 int set_active(const Arguments& arguments, const std::string& action) {
   const Value user =
-      Client{arguments}.post(path_of("users/active", arguments.name), Map{{"action", action}});
+      client_for(arguments).post(path_of("users/active", arguments.name), Map{{"action", action}});
   return confirm(arguments, user, fmt::format("User '{}' is {}d.", arguments.name, action));
 }
 
@@ -67,13 +74,13 @@ int create_user(const Arguments& arguments) {
                     {"password", read_new_password()},
                     {"role", arguments.sys_admin ? "sys_admin" : "default"}};
   return confirm(
-      arguments, Client{arguments}.put("/users", request),
+      arguments, client_for(arguments).put("/users", request),
       fmt::format("Created user '{}'.{}", arguments.name,
                   arguments.sys_admin ? "" : " Give them a role with 'tutti users grant'."));
 }
 
 int list_users(const Arguments& arguments) {
-  const List users = Client{arguments}.list("/users");
+  const List users = client_for(arguments).list("/users");
   Lines rows;
   for (const Value& user : users) {
     const bool is_sys_admin = user["role"] == Value{"sys_admin"};
@@ -91,7 +98,7 @@ int list_users(const Arguments& arguments) {
 int set_password(const Arguments& arguments) {
   const std::string path = path_of("users", arguments.name);
   const Map request{{"username", arguments.name}, {"password", read_new_password()}};
-  Client client{arguments};
+  Client client = client_for(arguments);
   const bool is_owner = client.is_embedded() && arguments.name == first_user;
   // Otherwise the first `serve` makes that user.
   const Value user =
@@ -104,7 +111,7 @@ int grant_role(const Arguments& arguments) {
   Map request = membership(arguments);
   request.set("role", arguments.role);
   const std::string tenant = request.at("tenant_name").as_string();
-  Client client{arguments};
+  Client client = client_for(arguments);
   const Value members =
       client.get(path_of("tenants", tenant), {{"_get_data", "true"}})["user_roles"]["direct"];
   const Value result = members.find(arguments.name) != nullptr
@@ -117,7 +124,7 @@ int grant_role(const Arguments& arguments) {
 
 int revoke_role(const Arguments& arguments) {
   const Map request = membership(arguments);
-  Client{arguments}.remove("/tenants/users", {}, request);
+  client_for(arguments).remove("/tenants/users", {}, request);
   return confirm(arguments, request,
                  fmt::format("User '{}' is no longer a member of '{}'.", arguments.name,
                              request.at("tenant_name").as_string()));
@@ -136,12 +143,12 @@ int delete_user(const Arguments& arguments) {
 }
 
 int create_tenant(const Arguments& arguments) {
-  return confirm(arguments, Client{arguments}.post(path_of("tenants", arguments.name), Map{}),
+  return confirm(arguments, client_for(arguments).post(path_of("tenants", arguments.name), Map{}),
                  fmt::format("Created tenant '{}'.", arguments.name));
 }
 
 int list_tenants(const Arguments& arguments) {
-  const List tenants = Client{arguments}.list("/tenants", {{"_get_data", "true"}});
+  const List tenants = client_for(arguments).list("/tenants", {{"_get_data", "true"}});
   Lines rows;
   for (const Value& tenant : tenants) {
     rows.push_back(
@@ -161,12 +168,12 @@ int create_token(const Arguments& arguments) {
     request.set("expiration_date",
                 format_time(current_time() + from_seconds(*arguments.days * 24 * 3600)));
   }
-  const Value token = Client{arguments}.post("/tokens", request);
+  const Value token = client_for(arguments).post("/tokens", request);
   return confirm(arguments, token, token["value"].as_string());
 }
 
 int list_tokens(const Arguments& arguments) {
-  const List tokens = Client{arguments}.list("/tokens", {{"_sort", "created_at"}});
+  const List tokens = client_for(arguments).list("/tokens", {{"_sort", "created_at"}});
   Lines rows;
   for (const Value& token : tokens) {
     rows.push_back({{token["id"].as_string(), Style::bold},
@@ -187,6 +194,7 @@ int delete_token(const Arguments& arguments) {
 int maintenance(const Arguments& arguments) {
   const std::string& wanted = arguments.name;
   if (!contains(Strings{"", "on", "off"}, wanted)) throw WrongCall{"STATE must be on or off"};
+  require_store(arguments);
   Client client{arguments};
   Value state = client.get("/maintenance");
   const auto is_on = [&] { return state["status"] != Value{"deactivated"}; };

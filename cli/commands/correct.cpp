@@ -5,6 +5,7 @@
 #include "cli/client/blueprints.hpp"
 #include "cli/client/client.hpp"
 #include "cli/commands/operate.hpp"
+#include "cli/local/store_checks.hpp"
 #include "cli/local/values.hpp"
 #include "cli/parser.hpp"
 #include "cli/terminal/output.hpp"
@@ -47,6 +48,7 @@ int set_instance(const Arguments& arguments) {
   if (!arguments.state && !has_properties) throw WrongCall{"give --state, --set or --unset"};
   if (arguments.state) check_state(*arguments.state);
 
+  require_store(arguments);
   Client client{arguments};
   const std::string path = path_of("node-instances", arguments.name);
   const Query deployment{{"deployment_id", arguments.deployment}};
@@ -64,6 +66,7 @@ int set_instance(const Arguments& arguments) {
 }
 
 int forget_deployment(const Arguments& arguments) {
+  require_store(arguments);
   Client client{arguments};
   client.remove(path_of("deployments", arguments.deployment), {{"force", "true"}});
   delete_unused_blueprints(client, arguments.deployment);

@@ -12,4 +12,8 @@ namespace tutti::cli {
 /// one of `flags` names a store.
 void refuse_daemon(std::string_view command, const Arguments& flags);
 
+/// Opening a store that is missing makes it. These come first, and do nothing with a daemon.
+void warn_of_new_store(const Arguments& flags);
+void require_store(const Arguments& flags);
+
 }  // namespace tutti::cli

@@ -67,6 +67,7 @@ def test_what_runs_finishes_and_nothing_starts(daemon, blueprint, tmp_path):
 
 
 def test_the_command_switches_it(client):
+    client("secrets", "list")
     assert "is on" in client("maintenance", "on").stdout
     assert "maintenance mode" in client("secrets", "list", status=1).stderr
     assert "is on" in client("maintenance").stdout

@@ -77,6 +77,33 @@ def test_commands_find_the_store_through_the_file_and_take_nothing_else(tutti, s
         assert "did you mean 'data-dir'?" in tutti(*command, env=env, status=1).stderr
 
 
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("command", ["users password admin", "tenants create a", "tokens list"])
+def test_an_administrator_is_told_of_a_new_store(tutti, tmp_path, command):
+    call = (*command.split(), "--data-dir", "typo", "--json")
+    made = tutti(*call, stdin="a long new password")
+    assert made.stderr == f"warning: making a new store in {tmp_path}/typo\n"
+    made.json()
+    assert tutti("users", "list", "--data-dir", "typo").stderr == ""
+    assert tutti("status", "--data-dir", "other").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "command", ["maintenance on", "maintenance", "forget -d a", "set-instance a -d a --state error"]
+)
+def test_what_needs_a_store_makes_none(tutti, command):
+    assert "there is no store in" in tutti(*command.split(), status=1).stderr
+    assert not tutti.data.exists()
+
+
+def test_an_empty_database_is_no_store_either(tutti):
+    with Postgres() as server:
+        tutti.env |= Cluster(tutti, server).env
+        assert "no store in the database" in tutti("maintenance", "on", status=1).stderr
+        assert "new store in the database" in tutti("tenants", "create", "sales").stderr
+        assert tutti("maintenance", "on").stderr == ""
+
+
 def test_a_variable_turns_a_switch_of_the_file_off(tutti, settings):
     file = settings("listen: 0.0.0.0:0\nallow-plain-http: true\n")
     refusal = tutti("serve", *file, env={"TUTTI_ALLOW_PLAIN_HTTP": "false"}, status=1)
