@@ -22,15 +22,21 @@ Path existing_database_in(const Path& folder) {
       fmt::format("there is no store in {}; name its folder with --data-dir", folder.string()));
 }
 
-/// The key file's, if there is one.
-std::string key_in(const Path& folder) {
-  const Path file = key_file_in(folder);
+/// Empty if there is no such file.
+std::string key_from(const Path& file) {
   return fs::exists(file) ? std::string{trim(read_file(file))} : "";
 }
 
 bool fits(sql::Transaction& db, const Cipher& cipher) {
   const std::optional<std::string> check = db.text("SELECT sealed FROM key_check");
   return !check || cipher.try_open(*check);
+}
+
+/// The key that opening the store would take from its folder. After a rotation that was cut off
+/// past its commit, that is not yet in the key file.
+std::string key_in(const Path& folder, Connection& store) {
+  const std::string next = key_from(next_key_file_in(folder));
+  return !next.empty() && fits(store, Cipher{next}) ? next : key_from(key_file_in(folder));
 }
 
 bool holds_store(postgres::Connection& db) {
@@ -52,10 +58,41 @@ void check_every_page(Connection& db, const Path& file) {
   if (verdict != "ok") throw sqlite::damaged(file, split(verdict, "\n").back());
 }
 
-/// Scripts may be at work, so a file can vanish meanwhile.
+void add_row(Connection& backup, const Path& name, const char* kind, fs::perms mode,
+             const std::string& content) {
+  backup.execute(
+      "INSERT INTO backup_files VALUES (?, ?, ?, ?)",
+      {name.native(), kind, static_cast<unsigned>(mode & fs::perms::all), sql::Blob{content}});
+}
+
+void add_key(Connection& backup, const Path& folder) {
+  const std::string key = key_in(folder, backup);
+  const std::string file = key_file_in(folder).string();
+  if (key.empty()) {
+    throw invalid(
+        fmt::format("--with-key: there is no {}, as the key is in TUTTI_SECRET_KEY", file));
+  }
+  if (!fits(backup, Cipher{key})) {
+    throw invalid(fmt::format(
+        "--with-key: the key in {} is not the one that this store is encrypted under", file));
+  }
+  add_row(backup, "secret.key", "file", fs::perms::owner_read | fs::perms::owner_write, key + "\n");
+}
+
+/// Scripts may be at work, so a file can vanish meanwhile. A link is followed only at the top,
+/// where it stands for a folder that was moved to another disk.
 void add_entry(Connection& backup, const Path& folder, const Path& path, StoreSummary& summary) {
+  const Path name = path.lexically_relative(folder);
   std::error_code gone;
-  const fs::file_status status = fs::symlink_status(path, gone);
+  fs::file_status status = fs::symlink_status(path, gone);
+  if (fs::is_symlink(status) && !name.has_parent_path()) {
+    status = fs::status(path, gone);
+    if (gone) {
+      summary.left_out.push_back(
+          fmt::format("cannot follow {}: {}", path.string(), gone.message()));
+      return;
+    }
+  }
   const char* kind = fs::is_symlink(status) ? "link" : fs::is_directory(status) ? "folder" : "file";
   std::string content;
   if (fs::is_symlink(status)) {
@@ -72,10 +109,7 @@ void add_entry(Connection& backup, const Path& folder, const Path& path, StoreSu
     return;
   }
   if (gone) return;
-  backup.execute(
-      "INSERT INTO backup_files VALUES (?, ?, ?, ?)",
-      {path.lexically_relative(folder).native(), kind,
-       static_cast<unsigned>(status.permissions() & fs::perms::all), sql::Blob{content}});
+  add_row(backup, name, kind, status.permissions(), content);
   if (!fs::is_directory(status)) return;
   std::error_code error;
   for (fs::directory_iterator entry{path, error}, end; !error && entry != end;
@@ -135,10 +169,6 @@ StoreSummary back_up_store(const Path& folder, const Path& file, bool with_key) 
   if (fs::exists(fs::symlink_status(file)))
     throw conflict(fmt::format("{} exists already; name a new file", file.string()));
   const FileDescriptor no_rotation = hold_key(folder);
-  if (with_key && key_in(folder).empty()) {
-    throw invalid(fmt::format("--with-key: there is no {}, as the key is in TUTTI_SECRET_KEY",
-                              key_file_in(folder).string()));
-  }
   Connection store{source};
   sqlite::check_database(store, source);
   StoreSummary summary;
@@ -146,8 +176,7 @@ StoreSummary back_up_store(const Path& folder, const Path& file, bool with_key) 
     summary = summarize(backup);
     backup.run_script(
         "BEGIN; CREATE TABLE backup_files (path TEXT, kind TEXT, mode INTEGER, content BLOB)");
-    if (with_key) add_entry(backup, folder, key_file_in(folder), summary);
-    summary.files = 0;  // The key is told apart.
+    if (with_key) add_key(backup, folder);
     for (const char* name : {"ssh", "work"}) add_entry(backup, folder, folder / name, summary);
     backup.run_script("COMMIT");
   });
@@ -162,7 +191,7 @@ StoreSummary restore_store(const Path& file, const Path& folder, const std::stri
   check_every_page(backup, file);
   if (sqlite::schema_version(backup) == 0) throw invalid(file.string() + " holds no store");
 
-  std::string chosen = key.empty() ? key_in(folder) : key;
+  std::string chosen = key.empty() ? key_from(key_file_in(folder)) : key;
   if (chosen.empty() && has_files(backup)) {
     chosen = trim(
         backup.text("SELECT content FROM backup_files WHERE path = 'secret.key'").value_or(""));
@@ -198,7 +227,7 @@ StoreSummary examine_store(const Path& folder, const std::string& key) {
   Connection store{file};
   check_every_page(store, file);
   if (sqlite::schema_version(store) == 0) throw sqlite::damaged(file, "the file is empty");
-  const std::string chosen = key.empty() ? key_in(folder) : key;
+  const std::string chosen = key.empty() ? key_in(folder, store) : key;
   if (chosen.empty())
     throw unavailable(
         fmt::format("the store's key is missing from {}", key_file_in(folder).string()));

@@ -21,11 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A rotation's key lies here until the database is known to be under it.
-Path next_key_file_in(const Path& folder) {
-  return folder / "secret.key.new";
-}
-
 Cipher cipher_in(const Path& file) {
   return Cipher{trim(read_file(file))};
 }
@@ -81,6 +76,10 @@ void record_rotation(sql::Database& database) {
 
 Path key_file_in(const Path& folder) {
   return folder / "secret.key";
+}
+
+Path next_key_file_in(const Path& folder) {
+  return folder / "secret.key.new";
 }
 
 FileDescriptor lock_folder(const Path& folder) {

@@ -13,6 +13,8 @@
 namespace tutti {
 
 [[nodiscard]] Path key_file_in(const Path& folder);
+/// A rotation's key lies here until the database is known to be under it.
+[[nodiscard]] Path next_key_file_in(const Path& folder);
 
 /// Whoever opens the store or rotates its key holds this meanwhile.
 [[nodiscard]] FileDescriptor lock_folder(const Path& folder);

@@ -72,6 +72,47 @@ def test_the_key_and_the_files_come_back(tutti, key, tmp_path):
 
 
 @pytest.mark.sqlite_only
+def test_links_at_the_top_are_followed(tutti, key, tmp_path):
+    disk = tmp_path / "disk"
+    for name in ("ssh", "work"):
+        (disk / name).mkdir(parents=True)
+        (disk / name / "file").write_text(name)
+        shutil.rmtree(tutti.data / name, ignore_errors=True)
+    shutil.move(tutti.data / "secret.key", disk)
+    for name in ("ssh", "work", "secret.key"):
+        (tutti.data / name).symlink_to(disk / name)
+    tutti("backup", "copy", "--with-key")
+    shutil.rmtree(disk)
+    assert "cannot follow" in tutti("backup", "without").stderr
+
+    tutti("restore", "copy", "--data-dir", "new")
+    for name in ("ssh", "work"):
+        assert (tmp_path / "new" / name / "file").read_text() == name
+    assert tutti("secrets", "get", "name", "--data-dir", "new").stdout == "value"
+
+
+@pytest.mark.sqlite_only
+def test_only_the_key_that_fits_is_packed(tutti, key, tmp_path):
+    (tutti.data / "secret.key").write_text("0" * 64)
+    assert "not the one" in tutti("backup", "copy", "--with-key", status=1).stderr
+    (tutti.data / "secret.key").unlink()
+    assert "there is no" in tutti("backup", "copy", "--with-key", status=1).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("fitting", ["secret.key", "secret.key.new"])
+def test_a_rotation_that_was_cut_short_misleads_neither_backup_nor_doctor(tutti, key, fitting):
+    for name in ("secret.key", "secret.key.new"):
+        (tutti.data / name).touch(0o600)
+        (tutti.data / name).write_text(key if name == fitting else "0" * 64)
+    tutti("doctor", "--listen", "127.0.0.1:0")
+    tutti("backup", "copy", "--with-key")
+    tutti("restore", "copy", "--data-dir", "new")
+    assert tutti("secrets", "get", "name", "--data-dir", "new").stdout == "value"
+
+
+@pytest.mark.sqlite_only
 def test_nothing_is_overwritten(tutti, key):
     tutti("backup", "copy")
     assert "exists already" in tutti("backup", "copy", status=1).stderr
