@@ -1,5 +1,7 @@
 #include "storage/backup.hpp"
 
+#include <array>
+
 #include <fmt/format.h>
 
 #include "core/text.hpp"
@@ -15,6 +17,9 @@ namespace fs = std::filesystem;
 using sqlite::Connection;
 
 constexpr std::size_t max_file_size = std::size_t{256} << 20;
+
+/// The data folder is also the service's home, where blueprints keep and generate login keys.
+constexpr std::array packed_folders{"ssh", "work", ".ssh", ".globus"};
 
 Path existing_database_in(const Path& folder) {
   if (fs::exists(database_in(folder))) return database_in(folder);
@@ -153,8 +158,10 @@ std::size_t write_files(Connection& backup, const Path& folder) {
 
 /// Throws unless the folder is free for a store.
 void require_no_store(const Path& folder) {
-  for (const char* name : {"tutti.db", "tutti.db-wal", "ssh", "work"}) {
-    if (!fs::exists(folder / name)) continue;
+  Strings names{"tutti.db", "tutti.db-wal"};
+  names.insert(names.end(), packed_folders.begin(), packed_folders.end());
+  for (const std::string& name : names) {
+    if (!fs::exists(fs::symlink_status(folder / name))) continue;
     throw conflict(
         fmt::format("{} is in the way: stop the daemon, move that store's folder aside, and "
                     "restore into an empty one",
@@ -177,7 +184,7 @@ StoreSummary back_up_store(const Path& folder, const Path& file, bool with_key) 
     backup.run_script(
         "BEGIN; CREATE TABLE backup_files (path TEXT, kind TEXT, mode INTEGER, content BLOB)");
     if (with_key) add_key(backup, folder);
-    for (const char* name : {"ssh", "work"}) add_entry(backup, folder, folder / name, summary);
+    for (const char* name : packed_folders) add_entry(backup, folder, folder / name, summary);
     backup.run_script("COMMIT");
   });
   return summary;
@@ -215,7 +222,7 @@ StoreSummary restore_store(const Path& file, const Path& folder, const std::stri
   sqlite::copy_database(backup, database_in(folder), [&](Connection& copy) {
     copy.run_script("PRAGMA secure_delete = ON; DROP TABLE IF EXISTS backup_files");
     if (key.empty() || keep_key) write_private_file_durably(key_file_in(folder), chosen + "\n");
-    for (const char* name : {"ssh", "work"}) {
+    for (const char* name : packed_folders) {
       if (fs::exists(files.path() / name)) fs::rename(files.path() / name, folder / name);
     }
   });

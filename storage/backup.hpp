@@ -19,8 +19,8 @@ struct StoreSummary {
   Strings left_out;  ///< Files that were too large or could not be read, each with the reason.
 };
 
-/// Copies the store as it is at one moment, then the host keys and the plugins' work folders, to a
-/// new `file`. Others may go on writing.
+/// Copies the store as it is at one moment, then the host keys, the login keys and the plugins'
+/// work folders, to a new `file`. Others may go on writing.
 [[nodiscard]] StoreSummary back_up_store(const Path& folder, const Path& file, bool with_key);
 
 /// Puts a backup into a folder that has no store. Without `key`, the backup or the folder must hold

@@ -72,6 +72,21 @@ def test_the_key_and_the_files_come_back(tutti, key, tmp_path):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.parametrize("name", [".ssh", ".globus"])
+def test_the_services_login_keys_come_back(tutti, key, tmp_path, name):
+    (tutti.data / name).mkdir(0o700)
+    (tutti.data / name / "key").touch(0o600)
+    (tutti.data / ".pgpass").touch()
+    tutti("backup", "copy", "--with-key")
+    tutti("restore", "copy", "--data-dir", "new")
+    assert (tmp_path / "new" / name / "key").stat().st_mode & 0o777 == 0o600
+    assert not (tmp_path / "new/.pgpass").exists()
+
+    (tmp_path / "home" / name).mkdir(parents=True)
+    assert "is in the way" in tutti("restore", "copy", "--data-dir", "home", status=1).stderr
+
+
+@pytest.mark.sqlite_only
 def test_links_at_the_top_are_followed(tutti, key, tmp_path):
     disk = tmp_path / "disk"
     for name in ("ssh", "work"):
