@@ -210,7 +210,9 @@ StoreSummary restore_store(const Path& file, const Path& folder, const std::stri
         "can be read: name the old data folder's secret.key with --key, or set TUTTI_SECRET_KEY");
   }
   if (!fits(backup, Cipher{chosen}))
-    throw invalid("that key is not the one that the backup is encrypted under");
+    throw invalid(
+        "that key is not the one that the backup is encrypted under; a backup from before a "
+        "rotation needs the key of its time, such as secret.key.old.1");
 
   make_private_folder(folder);
   const FileDescriptor one_at_a_time = lock_folder(folder);

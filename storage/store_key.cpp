@@ -46,15 +46,27 @@ std::optional<std::string> key_check(sql::Database& database) {
       [](sql::Transaction& db) { return db.text("SELECT sealed FROM key_check"); });
 }
 
-/// Completes a rotation that was committed, and forgets one that was not.
-void settle_key_file(const Path& folder, const std::string& check) {
-  const Path next = next_key_file_in(folder);
-  if (!fs::exists(next)) return;
-  if (cipher_in(next).try_open(check)) {
-    fs::rename(next, key_file_in(folder));
-  } else if (fs::exists(key_file_in(folder)) && cipher_in(key_file_in(folder)).try_open(check)) {
-    fs::remove(next);
+/// Writes `key` to the first free STEM.N, unless one of those holds it already.
+Path save_key(const Path& stem, std::string_view key) {
+  for (int number = 1;; ++number) {
+    const Path file = fmt::format("{}.{}", stem.string(), number);
+    if (!fs::exists(file)) write_private_file_durably(file, fmt::format("{}\n", key));
+    if (trim(read_file(file)) == key) return file;
   }
+}
+
+/// Makes the next key the folder's. Earlier backups need the one that it replaces, so that is saved
+/// first; gives where, or nothing if there was none.
+Path replace_key_file(const Path& folder) {
+  const Path file = key_file_in(folder);
+  const Path next = next_key_file_in(folder);
+  Path saved;
+  if (fs::exists(file)) {
+    const std::string old{trim(read_file(file))};
+    if (old != trim(read_file(next))) saved = save_key(folder / "secret.key.old", old);
+  }
+  fs::rename(next, file);
+  return saved;
 }
 
 auto resealing(const Cipher& current, const Cipher& next) {
@@ -93,7 +105,10 @@ FileDescriptor hold_key(const Path& folder) {
 Cipher unlock_store(const Path& folder, sql::Database& database, const std::string& key) {
   const Path file = key_file_in(folder);
   const std::optional<std::string> check = key_check(database);
-  if (check) settle_key_file(folder, *check);
+  // A rotation that was cut off is completed if it was committed, and else forgotten.
+  const Path next = next_key_file_in(folder);
+  const bool was_cut_off = check && fs::exists(next);
+  if (was_cut_off && cipher_in(next).try_open(*check)) replace_key_file(folder);
   if (key.empty() && !fs::exists(file)) {
     if (check) {
       throw unavailable(fmt::format(
@@ -104,14 +119,15 @@ Cipher unlock_store(const Path& folder, sql::Database& database, const std::stri
   }
   const Cipher cipher = key.empty() ? cipher_in(file) : Cipher{key};
   require_key(database, cipher, key.empty() ? file.string() : "TUTTI_SECRET_KEY");
+  if (was_cut_off) fs::remove(next);
   return cipher;
 }
 
 Cipher shared_cipher(const std::string& key) {
   if (!key.empty()) return Cipher{key};
   throw invalid(
-      "a store in PostgreSQL needs TUTTI_SECRET_KEY, the same for every manager; 'openssl rand "
-      "-hex 32' makes one");
+      "a store in PostgreSQL needs TUTTI_SECRET_KEY, the same for every manager; for a new store, "
+      "make one with 'openssl rand -hex 32' and save it first");
 }
 
 void require_key(sql::Database& database, const Cipher& cipher, std::string_view place) {
@@ -127,7 +143,7 @@ void require_key(sql::Database& database, const Cipher& cipher, std::string_view
       fmt::format("the key in {} is not the one that this store is encrypted under", place));
 }
 
-void rotate_key(const Path& folder, const std::string& key, const std::string& new_key) {
+Path rotate_key(const Path& folder, const std::string& key, const std::string& new_key) {
   const Path file = database_in(folder);
   if (!fs::exists(file)) throw invalid(fmt::format("there is no store in {}", folder.string()));
   const std::string chosen = new_key.empty() ? Cipher::new_key() : new_key;
@@ -142,25 +158,28 @@ void rotate_key(const Path& folder, const std::string& key, const std::string& n
   const std::unique_ptr<sql::Database> database = audited(sqlite::open_database(file));
   const bool is_repeat = next.try_open(key_check(*database).value_or("")).has_value();
   const Cipher current = is_repeat ? next : unlock_store(folder, *database, key);
-  if (new_key.empty()) write_private_file_durably(next_key_file_in(folder), chosen + "\n");
+  write_private_file_durably(next_key_file_in(folder), chosen + "\n");
   sqlite::rewrite_blobs(file, resealing(current, next));
-  if (new_key.empty()) {
-    fs::rename(next_key_file_in(folder), key_file_in(folder));
-  } else {
-    fs::remove(key_file_in(folder));
-  }
+  Path old_key_file = replace_key_file(folder);
   record_rotation(*database);
+  return old_key_file;
 }
 
-void rotate_shared_key(const std::string& url, const std::string& key, const std::string& new_key) {
+Path rotate_shared_key(const std::string& url, const Path& folder, const std::string& key,
+                       const std::string& new_key) {
   const Cipher current = shared_cipher(key);
   const Cipher next{new_key};
   const postgres::Address address{url, "tutti rotate-key"};
   const std::unique_ptr<sql::Database> database = audited(postgres::open_database(address));
-  if (next.try_open(key_check(*database).value_or(""))) return;
-  require_key(*database, current, "TUTTI_SECRET_KEY");
+  const bool is_repeat = next.try_open(key_check(*database).value_or("")).has_value();
+  if (!is_repeat) require_key(*database, current, "TUTTI_SECRET_KEY");
+  // Not the key file, which may belong to the SQLite store that this one was copied from.
+  make_private_folder(folder);
+  Path copy = save_key(folder / "postgres.key", new_key);
+  if (is_repeat) return copy;
   postgres::rewrite_blobs(address, resealing(current, next));
   record_rotation(*database);
+  return copy;
 }
 
 }  // namespace tutti

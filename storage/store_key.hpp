@@ -31,11 +31,14 @@ void require_key(sql::Database& database, const Cipher& cipher, std::string_view
 /// While it is held, the key cannot be rotated.
 [[nodiscard]] FileDescriptor hold_key(const Path& folder);
 
-/// Encrypts the whole store anew, in one transaction. Without `new_key` a random one replaces the
-/// key file; with it, that file is deleted. Refused while any process has the store open. After a
-/// kill the store is wholly under one of the two keys, and the same call finishes the job.
-void rotate_key(const Path& folder, const std::string& key, const std::string& new_key);
-/// The same in PostgreSQL. Refused while any manager holds a lease.
-void rotate_shared_key(const std::string& url, const std::string& key, const std::string& new_key);
+/// Encrypts the whole store anew, in one transaction, under `new_key` or else a random one. Either
+/// goes into the key file, since the caller may have no other copy. Gives the file that now holds
+/// that file's old key, if it had one. Refused while any process has the store open. After a kill
+/// the store is wholly under one of the two keys, and the same call finishes the job.
+Path rotate_key(const Path& folder, const std::string& key, const std::string& new_key);
+/// The same in PostgreSQL. Refused while any manager holds a lease. Gives the file in `folder` that
+/// holds a copy of `new_key`.
+Path rotate_shared_key(const std::string& url, const Path& folder, const std::string& key,
+                       const std::string& new_key);
 
 }  // namespace tutti

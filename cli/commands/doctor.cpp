@@ -24,6 +24,7 @@
 #include "storage/backup.hpp"
 #include "storage/data_folder.hpp"
 #include "storage/scheduler_role.hpp"
+#include "storage/store_key.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -97,6 +98,11 @@ Finding check_store(const Arguments& arguments, const Path& folder) {
     if (is_shared) return ok(examine_shared_store(arguments.database, key) + " answers");
     if (!fs::exists(database_in(folder))) return ok("there is none yet");
     const StoreSummary store = examine_store(folder, key);
+    if (const Path file = key_file_in(folder); !key.empty() && fs::exists(file)) {
+      return warning(fmt::format("it is sound and TUTTI_SECRET_KEY fits, but {} is still beside it",
+                                 file.string()),
+                     "once that variable's key is saved, move the file out of the data folder");
+    }
     return ok(fmt::format("schema {}, with {} and {}; every page is sound", store.schema,
                           count_of(store.blueprints, "blueprint"),
                           count_of(store.deployments, "deployment")));

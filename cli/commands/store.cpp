@@ -23,21 +23,31 @@ int rotate_store_key(const Arguments& flags) {
   const std::string new_key = environment("TUTTI_NEW_SECRET_KEY");
   if (!key.empty() && new_key.empty()) {
     throw invalid(
-        "the key is in TUTTI_SECRET_KEY, so put the next one in TUTTI_NEW_SECRET_KEY; "
-        "'openssl rand -hex 32' makes one");
+        "the key is in TUTTI_SECRET_KEY, so the next one must be given: make one with 'openssl "
+        "rand -hex 32', save it first, and then put it in TUTTI_NEW_SECRET_KEY");
   }
   const Path folder = data_folder(arguments);
   const std::string url = database_url(arguments);
+  Path key_file = key_file_in(folder);
+  Path old_key_file;
   if (url.empty()) {
-    rotate_key(folder, key, new_key);
+    old_key_file = rotate_key(folder, key, new_key);
   } else {
-    rotate_shared_key(url, key, new_key);
+    key_file = rotate_shared_key(url, folder, key, new_key);
   }
-  const std::string place = new_key.empty() ? key_file_in(folder).string() : "TUTTI_NEW_SECRET_KEY";
-  print_result(arguments.json, Map{{"key_in", place}},
-               fmt::format("The store in {} is now encrypted under the key in {}. {}",
-                           url.empty() ? folder.string() : "PostgreSQL", place,
-                           new_key.empty() ? "Back that file up." : "Make that TUTTI_SECRET_KEY."));
+  const bool has_old_file = !old_key_file.empty();
+  print_result(
+      arguments.json,
+      Map{{"key_in", key_file.string()},
+          {"old_key_in", has_old_file ? Value{old_key_file.string()} : Value{}}},
+      fmt::format(
+          "The store in {} is now encrypted under the key in {}.\n{}\n"
+          "Earlier backups need the old key{}.",
+          url.empty() ? folder.string() : "PostgreSQL", key_file.string(),
+          new_key.empty()
+              ? "Back that file up."
+              : "Save that key elsewhere and make it TUTTI_SECRET_KEY. Then delete the file.",
+          has_old_file ? ", which is now in " + old_key_file.string() : ": keep it"));
   return exit_success;
 }
 

@@ -6,11 +6,14 @@ import os
 import random
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
+from pathlib import Path
 from urllib.parse import quote
 
 import jsonschema
 import pytest
+from support.cluster import Cluster
+from support.postgres import Postgres
 from support.users import member
 
 WORD = 'Xq7-it\'s "op3n" sésame/9f'
@@ -210,13 +213,47 @@ def test_rotation_moves_the_key_into_the_environment_and_on(tutti):
     tutti("secrets", "set", "word", INNER)
     tutti("rotate-key", env={"TUTTI_NEW_SECRET_KEY": "short"}, status=1)
     tutti("rotate-key", env={"TUTTI_NEW_SECRET_KEY": KEYS[0]})
-    assert not (tutti.data / "secret.key").exists()
     tutti.env["TUTTI_SECRET_KEY"] = KEYS[0]
-    assert "TUTTI_NEW_SECRET_KEY" in tutti("rotate-key", status=1).stderr
+    doctor = ("doctor", "--listen", "127.0.0.1:0")
+    assert "secret.key is still beside it" in tutti(*doctor).stdout
+    (tutti.data / "secret.key").unlink()
+    assert "beside it" not in tutti(*doctor).stdout
+    refusal = tutti("rotate-key", status=1).stderr
+    assert "save it first, and then put it in TUTTI_NEW_SECRET_KEY" in refusal
     for _ in range(2):  # as after a kill
         tutti("rotate-key", env={"TUTTI_NEW_SECRET_KEY": KEYS[1]})
     tutti("secrets", "get", "word", status=1)
     assert INNER in tutti("secrets", "get", "word", env={"TUTTI_SECRET_KEY": KEYS[1]}).stdout
+
+
+@pytest.mark.parametrize("place", ["file", "variable", "postgresql"])
+def test_a_new_key_that_nobody_saved_is_not_lost(tutti, place):
+    with Postgres() if place == "postgresql" else nullcontext() as server:
+        if server:
+            tutti.env |= Cluster(tutti, server).env
+        if place == "variable":
+            tutti.env["TUTTI_SECRET_KEY"] = KEYS[0]
+        tutti("secrets", "set", "word", INNER)
+        copy = Path(tutti.json("rotate-key", env={"TUTTI_NEW_SECRET_KEY": KEYS[1]})["key_in"])
+        if place != "file":  # The same command again, with another random key.
+            tutti("rotate-key", env={"TUTTI_NEW_SECRET_KEY": "3" * 64}, status=1)
+        assert copy.stat().st_mode & 0o777 == 0o600
+        tutti.env["TUTTI_SECRET_KEY"] = copy.read_text().strip()
+        assert tutti("secrets", "get", "word").stdout == INNER
+
+
+@pytest.mark.sqlite_only
+def test_every_earlier_backup_keeps_its_key(tutti):
+    old_keys = {}
+    for name, new_key in (("a", ""), ("b", ""), ("c", KEYS[0])):
+        tutti("secrets", "set", "word", name)
+        tutti("backup", f"{name}.db")
+        rotation = tutti.json("rotate-key", env={"TUTTI_NEW_SECRET_KEY": new_key})
+        old_keys[name] = Path(rotation["old_key_in"])
+    for name, file in old_keys.items():
+        assert file.stat().st_mode & 0o777 == 0o600
+        tutti("restore", f"{name}.db", "--key", file, "--data-dir", name)
+        assert tutti("secrets", "get", "word", "--data-dir", name).stdout == name
 
 
 @pytest.mark.sqlite_only
@@ -238,10 +275,11 @@ def test_a_rotation_that_was_cut_short_is_settled(tutti, committed):
     old = key.read_text()
     if committed:
         tutti("rotate-key", env={"TUTTI_NEW_SECRET_KEY": KEYS[0]})
-        key.write_text(old)
+        (tutti.data / "secret.key.old.1").replace(key)
     following.write_text(KEYS[0])
     assert INNER in tutti("secrets", "get", "word").stdout
     assert not following.exists() and key.read_text() == (KEYS[0] if committed else old)
+    assert [file.read_text() for file in tutti.data.glob("secret.key.old*")] == [old] * committed
 
 
 def test_rotation_survives_kills(tutti):
