@@ -101,19 +101,39 @@ void for_each_operations(Node& node, const std::function<void(Operations&)>& vis
   for (OpenRequirement& open : node.open_requirements) both_sides(open.relationship);
 }
 
+/// The node that a path begins with; null for HOST, a relationship, or a SELF that is not known.
+const Node* node_named(const std::string& word, const Parties& parties, const Plan& plan) {
+  const Party* party = parties.find(word);
+  return party != nullptr ? party->node : plan.nodes.find(word);
+}
+
+/// The names of outputs, by operation.
+using OutputNames = OrderedMap<Strings>;
+
+void expect_outputs(Operations& operations, const OutputNames& read) {
+  for (auto& [name, operation] : operations) {
+    for (const std::string& output : read.get(name)) static_cast<void>(operation.outputs[output]);
+  }
+}
+
 /// A script has many variables, and only those that something reads are kept as its outputs.
 void expect_outputs_read(Plan& plan) {
-  OrderedMap<Strings> read;
-  const std::function<void(const Call&)> note = [&read](const Call& call) {
-    if (call.name != "tosca.get_operation_output" || !call.arguments.is_list()) return;
-    const List& words = call.arguments.as_list();
-    if (words.size() != 4 || !std::ranges::all_of(words, &Value::is_string)) return;
-    read[operation_name(words[1].as_string(), words[2].as_string())].push_back(
-        words[3].as_string());
+  OrderedMap<OutputNames> of_node;
+  OutputNames of_any;
+  const auto note = [&](const Value& value, const Parties& parties) {
+    for_each_call(value, [&](const Call& call) {
+      if (call.name != "tosca.get_operation_output" || !call.arguments.is_list()) return;
+      const List& words = call.arguments.as_list();
+      if (words.size() != 4 || !std::ranges::all_of(words, &Value::is_string)) return;
+      const Node* node = node_named(words[0].as_string(), parties, plan);
+      OutputNames& read = node != nullptr ? of_node[node->name] : of_any;
+      read[operation_name(words[1].as_string(), words[2].as_string())].push_back(
+          words[3].as_string());
+    });
   };
-  for_each_value(plan, [&](const Value& value, const Site&) { for_each_call(value, note); });
+  for_each_value(plan, [&](const Value& value, const Site& site) { note(value, site.parties); });
   const auto note_inputs = [&](const auto& having_inputs) {
-    for (const auto& input : having_inputs.inputs) for_each_call(input.second, note);
+    for (const auto& input : having_inputs.inputs) note(input.second, {});
   };
   for (const auto& workflow : plan.workflows) {
     for (const auto& step : workflow.second.steps) {
@@ -128,14 +148,11 @@ void expect_outputs_read(Plan& plan) {
         note_inputs(operation.second);
     }
   }
-  if (read.empty()) return;
+  for (const auto& [name, read] : of_node) expect_outputs(plan.nodes.at(name).operations, read);
+  if (of_any.empty()) return;
   for (auto& entry : plan.nodes) {
-    for_each_operations(entry.second, [&](Operations& operations) {
-      for (auto& [name, operation] : operations) {
-        for (const std::string& output : read.get(name))
-          static_cast<void>(operation.outputs[output]);
-      }
-    });
+    for_each_operations(entry.second,
+                        [&](Operations& operations) { expect_outputs(operations, of_any); });
   }
 }
 

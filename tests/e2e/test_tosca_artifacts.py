@@ -109,7 +109,8 @@ def test_inputs_files_and_outputs(tutti, install, request, script, where):
     outputs = tutti.json("outputs", "-d", "t")
     assert outputs["said"] == AWKWARD
     assert outputs["read"] == "data part job vm"
-    assert outputs["who"] == outputs["user"] == (USER if where == "ssh" else "")
+    assert outputs["user"] == (USER if where == "ssh" else "")
+    assert outputs["who"] == (outputs["user"] if script == "job.yaml" else None)
 
 
 def test_a_playbook_logs_in_by_password_and_deploys_an_artifact(tutti, install, sshd):
@@ -125,7 +126,7 @@ def test_a_machine_behind_a_bastion(tutti, install, sshd, new_sshd, script):
     vm = machine(sshd)
     vm["properties"] = {"agent_config": sshd.login(bastion=gate.login(host="127.0.0.1"))}
     install(script, vm)
-    assert tutti.json("outputs", "-d", "t")["who"] == USER
+    assert tutti.json("outputs", "-d", "t")["user"] == USER
     assert gate.logins >= sshd.logins > 0
 
 
@@ -220,3 +221,31 @@ def test_a_relationship_has_variables_and_attributes_of_its_own(tutti, blueprint
     )
     tutti("install", main, "-d", "t")
     assert tutti.json("outputs", "-d", "t") == {"seen": "server:8080", "note": "client"}
+
+
+@pytest.mark.parametrize(
+    "script, text",
+    [
+        ("web.sh", "for port in 80 443; do :; done"),
+        ("web.yaml", "- {hosts: all, gather_facts: false, tasks: [set_fact: {port: 443}]}"),
+    ],
+)
+def test_reading_an_output_changes_no_attribute(tutti, blueprint, script, text):
+    main = blueprint(
+        """
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        node_types:
+          Server: {properties: {port: {type: integer, default: 8080}}}
+        topology_template:
+          node_templates:
+            db: {type: Server, interfaces: {Standard: {operations: {create: db.sh}}}}
+            web: {type: Server, interfaces: {Standard: {operations: {create: %s}}}}
+          outputs:
+            read: {value: {get_operation_output: [db, Standard, create, port]}}
+            ports: {value: [get_attribute: [db, port], get_attribute: [web, port]]}
+        """
+        % script,
+        files={"db.sh": "port=5432", script: text},
+    )
+    tutti("install", main, "-d", "t")
+    assert tutti.json("outputs", "-d", "t") == {"read": "5432", "ports": [8080, 8080]}

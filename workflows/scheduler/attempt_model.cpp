@@ -91,7 +91,10 @@ class AttemptModel final : public ModelContext {
   }
 
   void store_outputs(const Map& outputs) override {
-    const OrderedMap<List>& mapped = operation_of(task_, topology_).outputs;
+    const Operation& operation = operation_of(task_, topology_);
+    const OrderedMap<List>& mapped = operation.outputs;
+    // A script's variable is fetched for a reader. Sharing an attribute's name means nothing.
+    const bool is_script = operation.task == "artifact.bash" || operation.task == "artifact.python";
     for (const auto& [name, path] : mapped) {
       if (path.empty() || outputs.contains(name)) continue;
       throw with_hint(fmt::format("the operation gave no output '{}'", name),
@@ -108,9 +111,11 @@ class AttemptModel final : public ModelContext {
       if (path != nullptr) store({"SELF", operation_outputs_key, task_.name, name}, value);
       if (path != nullptr && !path->empty()) {
         store(*path, value);
+      } else if (is_script || of_workflow != nullptr) {
+        continue;
       } else if (attributes.contains(name) || properties.contains(name)) {
         store({"SELF", name}, value);
-      } else if (path == nullptr && of_workflow == nullptr) {
+      } else if (path == nullptr) {
         throw with_hint(
             fmt::format("the output '{}' is not mapped, and no attribute has its name", name),
             did_you_mean(name, attributes.keys()));
