@@ -303,3 +303,28 @@ def test_a_step_says_on_which_host_its_operation_runs(tutti, traced, sshd):
     assert re.findall("ran (.*here)", tutti("run", "visit", "-d", "t").stdout) == [
         *("usual not here", "ORCHESTRATOR here", "SOURCE not here", "TARGET here"),
     ]
+
+
+def test_an_operation_reads_the_states_of_the_moment(tutti, traced):
+    note = "{concat: [get_attribute: [SELF, state], ' ', get_attribute: [db, state]]}"
+    main = traced.write(
+        """
+        node_templates:
+          db: {type: Part}
+          app:
+            type: Part
+            requirements: [dependency: db]
+            interfaces: {Standard: {inputs: {note: %s}}}
+        workflows:
+          halt:
+            steps:
+              one: {target: app, activities: [set_state: stopping, call_operation: Standard.stop]}
+        """
+        % note
+    )
+    tutti("install", main, "-d", "t")
+    tutti("run", "halt", "-d", "t")
+    assert traced.take()[3:] == [
+        *("app.create creating started", "app.configure configuring started"),
+        *("app.start starting started", "app.stop stopping started"),
+    ]

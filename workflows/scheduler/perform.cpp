@@ -9,9 +9,9 @@
 #include "core/utf8.hpp"
 #include "core/value_path.hpp"
 #include "storage/store_failure.hpp"
+#include "workflows/scheduler/attempt_environment.hpp"
 #include "workflows/scheduler/attempt_model.hpp"
 #include "workflows/scheduler/secret_reader.hpp"
-#include "workflows/scheduler/store_environment.hpp"
 #include "workflows/scheduler/stored_instances.hpp"
 
 namespace tutti {
@@ -174,7 +174,7 @@ class AttemptContext final : public OperationContext, public SecretReader, publi
   const EventSink& sink_;
 
   ExecutionInfo execution_;
-  StoreEnvironment environment_;
+  AttemptEnvironment environment_;
   StoredInstances instances_;
   const Plugin* plugin_ = nullptr;
   OperationInfo operation_;

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "engine/functions/look_up.hpp"
 #include "engine/functions/tosca/bodies.hpp"
+#include "engine/functions/tosca/live_states.hpp"
 #include "engine/functions/tosca/operation.hpp"
 #include "engine/functions/tosca/path.hpp"
 #include "engine/functions/tosca/scalars.hpp"
@@ -63,6 +64,12 @@ const Value& stored_in(Evaluator& evaluator, const Entity& entity) {
 
 Value attribute_of(Evaluator& evaluator, const Entity& entity, KeyPath path);
 
+std::string state_of(Evaluator& evaluator, const Instance& instance) {
+  auto* live = dynamic_cast<LiveStates*>(&evaluator.environment());
+  const std::string state = live != nullptr ? live->state_of(instance) : instance.state;
+  return state == "uninitialized" ? "initial" : state;
+}
+
 /// Those that the orchestrator itself provides.
 Value reflected(Evaluator& evaluator, const Entity& entity, const std::string& name) {
   const Instance* instance = entity.owner.instance;
@@ -74,7 +81,7 @@ Value reflected(Evaluator& evaluator, const Entity& entity, const std::string& n
     const Value address = attribute_of(evaluator, machine, List{"private_address"});
     return address.truthy() ? address : attribute_of(evaluator, machine, List{"public_address"});
   }
-  if (name == "state") return instance->state == "uninitialized" ? "initial" : instance->state;
+  if (name == "state") return state_of(evaluator, *instance);
   if (entity.kind == Kind::node) {
     return name == "tosca_id" ? instance->id : name == "tosca_name" ? instance->node : Value{};
   }
