@@ -1,5 +1,6 @@
 #include "engine/tosca/interfaces.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -162,6 +163,27 @@ Operation to_operation(const Interface& interface, const OperationDefinition& de
   return operation;
 }
 
+/// "Standard", "Configure" or empty.
+std::string role_named(std::string_view name) {
+  const std::string word = ascii_lower(last_part(name));
+  return word == "standard" ? "Standard" : word == "configure" ? "Configure" : "";
+}
+
+/// The same by its type, or else by its name.
+std::string lifecycle_role(std::string_view name, const Interface& interface) {
+  for (const std::string& type :
+       interface.type != nullptr ? interface.type->hierarchy() : Strings{}) {
+    if (std::string role = role_named(type); !role.empty()) return role;
+  }
+  return role_named(name);
+}
+
+bool is_implemented(const Interface& interface) {
+  return std::any_of(
+      interface.operations.begin(), interface.operations.end(),
+      [](const auto& entry) { return !entry.second.implementation.artifacts.empty(); });
+}
+
 }  // namespace
 
 void read_interface_type(Type& type, const Context& context) {
@@ -223,15 +245,18 @@ std::optional<std::string> find_interface(const Interfaces& interfaces, std::str
   return std::nullopt;
 }
 
-std::string plan_name_of(std::string_view name, const Type* type) {
-  Strings names = type != nullptr ? type->hierarchy() : Strings{};
-  names.emplace_back(name);
-  for (const std::string& each : names) {
-    const std::string word = ascii_lower(last_part(each));
-    if (word == "standard") return "Standard";
-    if (word == "configure") return "Configure";
+std::string plan_name_of(const std::string& name, const Interfaces& interfaces) {
+  const std::string role = lifecycle_role(name, interfaces.get(name));
+  if (role.empty()) return name;
+  if (role_named(name) == role) return role;
+  bool is_earlier = true;
+  for (const auto& [key, other] : interfaces) {
+    is_earlier = is_earlier && key != name;
+    const bool prevails =
+        role_named(key) == role || (is_earlier && lifecycle_role(key, other) == role);
+    if (prevails && is_implemented(other)) return name;
   }
-  return std::string{name};
+  return role;
 }
 
 Definitions inputs_of(const Interface& interface, const OperationDefinition& operation) {
@@ -249,7 +274,7 @@ Operations to_operations(const Interfaces& interfaces, const Artifacts& artifact
     for (const auto& [operation, definition] : interface.operations) {
       if (definition.implementation.artifacts.empty()) continue;
       const Operation& added =
-          operations.set(plan_name_of(name, interface.type) + "." + operation,
+          operations.set(plan_name_of(name, interfaces) + "." + operation,
                          to_operation(interface, definition, artifacts, context));
       for (const auto& entry : added.inputs)
         definition.implementation.artifacts.front().file.grow_plan(yaml::weight_of(entry.second));

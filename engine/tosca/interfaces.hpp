@@ -21,9 +21,10 @@ void assign_interfaces(Features& features, const Item& written, const Context& c
                                                         std::string_view name, const Item& place,
                                                         const Context& context);
 
-/// What a plan calls an interface: "Standard" and "Configure" for the lifecycle's, whatever they
-/// are called here.
-[[nodiscard]] std::string plan_name_of(std::string_view name, const Type* type = nullptr);
+/// What a plan calls one of `interfaces`: "Standard" and "Configure" for the lifecycle's, whatever
+/// they are called here. One that only has such a type keeps its own name if operations are
+/// implemented by the type's namesake, or by an earlier one of that type.
+[[nodiscard]] std::string plan_name_of(const std::string& name, const Interfaces& interfaces);
 
 /// The interface's inputs with the operation's own.
 [[nodiscard]] Definitions inputs_of(const Interface& interface,

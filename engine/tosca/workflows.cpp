@@ -158,7 +158,7 @@ class WorkflowReader {
       const Interface& interface = interfaces->get(name.value_or(""));
       if (const OperationDefinition* definition = interface.operations.find(operation);
           definition != nullptr && name) {
-        activity.name = plan_name_of(*name, interface.type) + "." + operation;
+        activity.name = plan_name_of(*name, *interfaces) + "." + operation;
         return check_inputs(activity, written, inputs_of(interface, *definition));
       }
       for (const auto& [key, each] : known.empty() ? *interfaces : Interfaces{}) {

@@ -328,3 +328,26 @@ def test_an_operation_reads_the_states_of_the_moment(tutti, traced):
         *("app.create creating started", "app.configure configuring started"),
         *("app.start starting started", "app.stop stopping started"),
     ]
+
+
+def test_only_one_interface_of_type_standard_is_the_lifecycle(tutti, blueprint, tmp_path):
+    main = blueprint(
+        """
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        node_types:
+          Saved:
+            interfaces:
+              Backup: {type: Standard, operations: {create: backup.sh, start: backup.sh}}
+        topology_template:
+          node_templates:
+            both: {type: Saved, interfaces: {Standard: {operations: {create: own.sh}}}}
+            alone: {type: Saved, requirements: [dependency: both]}
+          workflows:
+            save: {steps: {one: {target: both, activities: [call_operation: Backup.create]}}}
+        """,
+        files={f"{name}.sh": f"echo $NODE.{name} >> {tmp_path}/ran" for name in ("own", "backup")},
+    )
+    tutti("install", main, "-d", "t")
+    tutti("run", "save", "-d", "t")
+    ran = (tmp_path / "ran").read_text().split()
+    assert ran == ["both.own", "alone.backup", "alone.backup", "both.backup"]
