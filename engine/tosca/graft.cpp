@@ -134,6 +134,22 @@ class Graft {
     node->relationships.push_back(std::move(open.relationship));
   }
 
+  /// Properties are attributes too. A value that only the outer capability has is kept.
+  void forward_attributes(NodeCapability& outer, const Mapping::Part& part) const {
+    const NodeCapability& inner = service_.nodes.at(part.node).node.capabilities.get(part.name);
+    const auto has_value = [](const NodeCapability& capability, const std::string& name) {
+      return !capability.attributes.get(name).is_null() ||
+             !capability.properties.get(name).is_null();
+    };
+    Strings names = outer.attributes.keys();
+    for (const auto& entry : outer.properties) names.push_back(entry.first);
+    for (const std::string& name : names) {
+      if (has_value(outer, name) && !has_value(inner, name)) continue;
+      outer.attributes.set(name, tosca_call("get_attribute", List{names_.at(part.node),
+                                                                  "CAPABILITY", part.name, name}));
+    }
+  }
+
   /// The outer node is up once all inside are, and they wait for what it waited for.
   void join_outer() {
     Node& outer = plan_.nodes.at(outer_);
@@ -146,13 +162,8 @@ class Graft {
       outer.relationships.push_back(dependency_on(node.name));
     }
     for (const auto& [name, part] : mapping_.capabilities) {
-      NodeCapability* capability = outer.capabilities.find(name);
-      if (capability == nullptr) continue;
-      for (auto& [attribute, value] : capability->attributes) {
-        if (value.is_null())
-          value = tosca_call("get_attribute",
-                             List{names_.at(part.node), "CAPABILITY", part.name, attribute});
-      }
+      if (NodeCapability* capability = outer.capabilities.find(name))
+        forward_attributes(*capability, part);
     }
     for (const Mapping::Attribute& mapped : mapping_.attributes) {
       Map& attributes = mapped.capability.empty()

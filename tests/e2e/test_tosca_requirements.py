@@ -259,3 +259,33 @@ def test_the_requirements_of_a_substituted_node_are_mapped_in_order(tosca):
     assert links(plan, "client.both") == [("R", "a"), ("R", "b")]
     assert links(plan, "client.last") == [("R", "c")]
     assert "client.chosen" not in plan["nodes"]
+
+
+def test_a_mapped_capability_has_the_values_of_the_inner_one(tosca, tutti):
+    tosca.write("types.yaml", "node_types: {Store: {capabilities: {api: Endpoint}}}")
+    tosca.write(
+        "inner.yaml",
+        """
+        imports: [types.yaml]
+        node_types: {Engine: {capabilities: {wire: Endpoint}}}
+        topology_template:
+          substitution_mappings: {node_type: Store, capabilities: {api: [engine, wire]}}
+          node_templates:
+            engine: {type: Engine, capabilities: {wire: {properties: {port: 53, protocol: udp}}}}
+        """,
+    )
+    main = """
+        imports: [types.yaml, inner.yaml]
+        topology_template:
+          node_templates:
+            store:
+              type: Store
+              directives: [substitute]
+              capabilities: {api: {properties: {url_path: /v1}}}
+          outputs:
+            port: {value: {get_attribute: [store, api, port]}}
+            protocol: {value: {get_attribute: [store, api, protocol]}}
+            path: {value: {get_attribute: [store, api, url_path]}}
+    """
+    tutti("install", tosca.write("main.yaml", main), "-d", "t", "--offline")
+    assert tutti.json("outputs", "-d", "t") == {"port": 53, "protocol": "udp", "path": "/v1"}
