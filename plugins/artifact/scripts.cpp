@@ -39,6 +39,17 @@ Strings interpreter_of(std::string_view script) {
   return words;
 }
 
+/// Shell text that leaves in $1 the program that runs a wrapper: `named` if it can run `probe`.
+/// A script is often written on another system than the one that it runs on.
+std::string choose_program(const std::string& named, std::string_view usual,
+                           std::string_view probe) {
+  if (named == usual) return fmt::format("set -- {}\n", usual);
+  const std::string note = fmt::format("{} is missing or too old, so {} is used", named, usual);
+  return fmt::format(
+      "set -- {}\n\"$1\" -c {} </dev/null >/dev/null 2>&1 || {{ echo {} >&2; set -- {}; }}\n",
+      shell_word(named), shell_word(std::string{probe}), shell_word(note), usual);
+}
+
 /// source_script.sh sends "outputs", then a line NAME=VALUE for each; run_python.py sends [MAP].
 Map outputs_in(const Value& result, const Strings& wanted) {
   Map sent;
@@ -80,9 +91,8 @@ class ScriptRun {
   }
 
   Outcome as_shell() {
-    const std::string program =
-        interpreter_.empty() ? "bash" : Path{interpreter_[0]}.filename().string();
-    if (program.starts_with("python")) return as_python();
+    if (names_python()) return as_python();
+    const std::string program = interpreter_.empty() ? "bash" : interpreter_name();
     const bool is_binary = bundle_.files.front().content.starts_with("\177ELF");
     if (is_binary || outputs_.empty() || !contains({"bash", "sh", "dash"}, program)) {
       return run(interpreter_.empty() && !is_binary ? "bash " + path_ : path_);
@@ -90,22 +100,35 @@ class ScriptRun {
     Strings options{interpreter_.begin() + (interpreter_.empty() ? 0 : 1), interpreter_.end()};
     std::erase(options, "-");
     bundle_.files.push_back({".tutti/source_script.sh", std::string{embedded::bash_wrapper()}});
-    return run(fmt::format("bash {} -c '. .tutti/source_script.sh' {} {}",
-                           ssh::shell_words(options), path_, ssh::shell_words(outputs_)));
+    // The wrapper is written in Bash, so that also stands in for sh.
+    const bool names_bash = !interpreter_.empty() && program == "bash";
+    return run(fmt::format("\"$1\" {} -c '. .tutti/source_script.sh' {} {}",
+                           ssh::shell_words(options), path_, ssh::shell_words(outputs_)),
+               choose_program(names_bash ? interpreter_[0] : "bash", "bash", ":"));
   }
 
   Outcome as_python() {
     Strings globals = variables_.keys();
     for (const std::string& name : bundle_.names.keys()) globals.push_back(variable_name(name));
     bundle_.files.push_back({".tutti/run_python.py", std::string{embedded::python_wrapper()}});
-    return run(fmt::format("python3 -B -u .tutti/run_python.py {} {} {}", path_,
-                           shell_word(join(globals, " ")), shell_word(join(outputs_, " "))));
+    const Strings words = names_python() ? interpreter_ : Strings{"python3"};
+    const Strings options{words.begin() + 1, words.end()};
+    return run(
+        fmt::format("\"$1\" {} -B -u .tutti/run_python.py {} {} {}", ssh::shell_words(options),
+                    path_, shell_word(join(globals, " ")), shell_word(join(outputs_, " "))),
+        choose_program(words[0], "python3", "import sys; sys.exit(sys.version_info[0] < 3)"));
   }
 
  private:
+  [[nodiscard]] std::string interpreter_name() const {
+    return interpreter_.empty() ? "" : Path{interpreter_[0]}.filename().string();
+  }
+
+  [[nodiscard]] bool names_python() const { return interpreter_name().starts_with("python"); }
+
   /// A script may change its folder, so it is told where each file is in full.
-  [[nodiscard]] std::string launcher(const std::string& command) const {
-    std::string text = "#!/bin/sh\ncd -- \"${0%/.tutti/*}\" || exit\n";
+  [[nodiscard]] std::string launcher(const std::string& command, const std::string& setup) const {
+    std::string text = "#!/bin/sh\ncd -- \"${0%/.tutti/*}\" || exit\n" + setup;
     const auto set_path = [&](const std::string& name, const std::string& file) {
       if (ssh::is_shell_name(name))
         text += fmt::format("export {}=\"$PWD\"/{}\n", name, shell_word(file));
@@ -129,9 +152,9 @@ class ScriptRun {
     return text + fmt::format("{} && rm -f -- {}\n", command, join(temporary, " "));
   }
 
-  Outcome run(const std::string& command) {
+  Outcome run(const std::string& command, const std::string& setup = {}) {
     Script script{.title = bundle_.title, .variables = variables_};
-    script.files.push_back({".tutti/launch", launcher(command)});
+    script.files.push_back({".tutti/launch", launcher(command, setup)});
     for (StagedFile& file : bundle_.files) script.files.push_back(std::move(file));
     Outcome outcome = host_ ? tools_.remote->run(context_, *host_, {script})
                             : run_script_here(context_, tools_.runner, std::move(script));

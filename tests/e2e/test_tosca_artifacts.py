@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -249,3 +250,25 @@ def test_reading_an_output_changes_no_attribute(tutti, blueprint, script, text):
     )
     tutti("install", main, "-d", "t")
     assert tutti.json("outputs", "-d", "t") == {"read": "5432", "ports": [8080, 8080]}
+
+
+@pytest.mark.parametrize("script", ["job.py", "job"])
+def test_a_python_script_runs_under_the_interpreter_that_it_names(tutti, install, tmp_path, script):
+    python = tmp_path / "python3"
+    python.symlink_to(sys.executable)
+    text = f"#!{python} -O\nimport sys\nechoed = f'{{sys.executable}} {{__debug__}}'"
+    install(script, files={script: text})
+    assert tutti.json("outputs", "-d", "t")["said"] == f"{python} False"
+
+
+def test_a_script_with_outputs_runs_under_the_bash_that_it_names(tutti, install, tmp_path):
+    bash = tmp_path / "bash"
+    bash.symlink_to(shutil.which("bash"))
+    install("job.sh", files={"job.sh": f"#!{bash}\nechoed=$BASH"})
+    assert tutti.json("outputs", "-d", "t")["said"] == str(bash)
+
+
+def test_python3_stands_in_for_a_python_that_is_missing(tutti, install):
+    done = install("job.py", files={"job.py": "#!/nowhere/python\nechoed = 'ran'"})
+    assert "/nowhere/python is missing or too old" in done.stdout + done.stderr
+    assert tutti.json("outputs", "-d", "t")["said"] == "ran"
