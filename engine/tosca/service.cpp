@@ -5,6 +5,7 @@
 #include "engine/functions/call.hpp"
 #include "engine/tosca/constants.hpp"
 #include "engine/tosca/definitions.hpp"
+#include "engine/tosca/mapped_attributes.hpp"
 #include "engine/tosca/mappings.hpp"
 #include "engine/tosca/policies.hpp"
 #include "engine/tosca/references.hpp"
@@ -83,7 +84,9 @@ void read_service(Service& service, const Context& context) {
   read_workflows(service, context);
   read_mapping(service, context);
   if (!written.report().lacks_definitions) check_references(service, context);
-  if (written.report().error_count() == 0) fold_constants(service);
+  if (written.report().error_count() > 0) return;
+  fold_constants(service);
+  declare_mapped_attributes(service);
 }
 
 }  // namespace tutti::tosca

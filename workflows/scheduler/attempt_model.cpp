@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/attribute_types.hpp"
 #include "engine/functions/evaluator.hpp"
 #include "engine/functions/look_up.hpp"
 #include "engine/functions/tosca/operation.hpp"
@@ -168,7 +169,9 @@ class AttemptModel final : public ModelContext {
   void store(const List& path, const Value& value) {
     const Value known = evaluator_.evaluate(path, parties_);
     for (AttributePlace& place : places_of(evaluator_, parties_, known.as_list())) {
-      instances_[place.instance].change_runtime_property(std::move(place.path), value);
+      const Node& node = topology_.node_of(topology_.at(place.instance));
+      Value typed = as_attribute(value, place.path, node, topology_.plan());
+      instances_[place.instance].change_runtime_property(std::move(place.path), std::move(typed));
     }
   }
 
