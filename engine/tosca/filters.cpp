@@ -57,11 +57,15 @@ bool has_all(const Definitions& definitions, const Item& properties) {
                      [&](const Item& item) { return definitions.contains(item.name()); });
 }
 
+bool is_operator(const Item& entry) {
+  return is_among(entry.name(), {"and", "or", "not", "assert"});
+}
+
 List read_clauses(const Item& written, const Context& context) {
   List clauses;
   for (const Item& item : one_or_more(written)) {
     for (const Item& entry : item.entries()) {
-      if (!is_among(entry.name(), {"and", "or", "not", "assert"})) {
+      if (!is_operator(entry)) {
         List tests;
         add_tests(tests, entry, {}, tosca_call("get_attribute", List{"SELF", entry.name()}),
                   context);
@@ -120,6 +124,19 @@ Value read_condition(const Item& written, const Context& context) {
   List clauses;
   for (const Item& item : one_or_more(written)) clauses.push_back(read_clause(item, context));
   return all_of(std::move(clauses));
+}
+
+std::vector<Item> attributes_tested(const Item& condition) {
+  std::vector<Item> tested;
+  for (const Item& item : one_or_more(condition)) {
+    if (!item.is_map() || is_2(item)) continue;
+    for (const Item& entry : item.entries()) {
+      const std::vector<Item> found =
+          is_operator(entry) ? attributes_tested(entry) : std::vector<Item>{entry};
+      tested.insert(tested.end(), found.begin(), found.end());
+    }
+  }
+  return tested;
 }
 
 }  // namespace tutti::tosca

@@ -17,4 +17,7 @@ namespace tutti::tosca {
 /// A step's filter, a precondition or a trigger's condition; in 1.x it is about SELF's attributes.
 [[nodiscard]] Value read_condition(const Item& written, const Context& context);
 
+/// The entries of a 1.x condition whose keys are attributes. None for 2.0.
+[[nodiscard]] std::vector<Item> attributes_tested(const Item& condition);
+
 }  // namespace tutti::tosca

@@ -1,5 +1,6 @@
 #include "engine/tosca/workflows.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -19,6 +20,17 @@ namespace {
 Item subject_of(const Item& activity) {
   if (!activity.is_map() || activity.name() == "set_state") return activity;
   return activity.required(activity.name() == "call_operation" ? "operation" : "workflow");
+}
+
+/// The states of 2.0 are each profile's own, so there only a near miss is doubted.
+void check_state(const std::string& state, const Item& written) {
+  static const Strings known{"initial",    "creating", "created", "configuring",
+                             "configured", "starting", "started", "stopping",
+                             "stopped",    "deleting", "deleted", "error"};
+  if (contains(known, state)) return;
+  const std::string hint = did_you_mean(state, known);
+  if (is_2(written) && hint.empty()) return;
+  written.tolerate("state " + state, fmt::format("'{}' is no state of the lifecycle", state), hint);
 }
 
 class WorkflowReader {
@@ -42,7 +54,7 @@ class WorkflowReader {
       const Target target = read_target(item.required("target"), item["target_relationship"]);
       if (item["condition"])
         workflow.preconditions.push_back(
-            {target.name, target.relationship, condition(item["condition"], target.scope)});
+            {target.name, target.relationship, condition_on(target, item["condition"])});
     }
     const std::vector<Item> steps = written_["steps"].members();
     for (const Item& item : steps) workflow.steps.set(std::string{item.name()}, read_step(item));
@@ -68,7 +80,23 @@ class WorkflowReader {
     std::string relationship;
     Scope scope;
     std::vector<const Interfaces*> interfaces;  ///< Of each node or link; empty if not known.
+    std::vector<const Features*> features;      ///< Likewise.
   };
+
+  /// An attribute that nothing declares reads as null, so its test would quietly fail.
+  Value condition_on(const Target& target, const Item& written) {
+    for (const Item& tested : attributes_tested(written)) {
+      const std::string name{tested.name()};
+      const auto has_it = [&](const Features* features) {
+        return features->attributes.contains(name) || features->properties.contains(name);
+      };
+      if (target.features.empty() || std::ranges::any_of(target.features, has_it)) continue;
+      tested.key().tolerate("attribute " + name,
+                            fmt::format("the target '{}' has no attribute '{}'", target.name, name),
+                            did_you_mean(name, target.features.front()->attributes.keys()));
+    }
+    return condition(written, target.scope);
+  }
 
   Value condition(const Item& written, const Scope& scope) {
     service_.use(written, scope);
@@ -101,7 +129,9 @@ class WorkflowReader {
       written.unknown("node or group", target.name, service_.nodes);
     } else if (!requirement) {
       for (const NodeTemplate* each : nodes_in(target.name)) {
-        if (each->is_complete()) target.interfaces.push_back(&*each->interfaces);
+        if (!each->is_complete()) continue;
+        target.interfaces.push_back(&*each->interfaces);
+        target.features.push_back(&each->type->features);
       }
       if (node != nullptr) target.scope = {.node = node, .parameters = &inputs_};
     } else if (node == nullptr) {
@@ -110,7 +140,9 @@ class WorkflowReader {
       Strings assigned;
       for (const Link* link : node->links) {
         assigned.push_back(link->name);
-        if (link->name == target.relationship) target.interfaces.push_back(&*link->interfaces);
+        if (link->name != target.relationship) continue;
+        target.interfaces.push_back(&*link->interfaces);
+        if (link->type != nullptr) target.features.push_back(&link->type->features);
       }
       if (target.interfaces.empty() && node->is_complete())
         requirement.unknown("requirement", target.relationship, assigned);
@@ -126,7 +158,7 @@ class WorkflowReader {
     const Target target = read_target(written["target"], written["target_relationship"]);
     WorkflowStep step{.target = target.name,
                       .relationship = target.relationship,
-                      .filter = condition(written["filter"], target.scope)};
+                      .filter = condition_on(target, written["filter"])};
     step.host = written["operation_host"]
                     .one_of({"SOURCE", "TARGET", "SELF", "HOST", "ORCHESTRATOR"})
                     .value_or("");
@@ -135,6 +167,7 @@ class WorkflowReader {
       service_.use(item["inputs"], target.scope);
       if (activity.name.empty()) continue;
       if (activity.kind != "inline") static_cast<void>(written.required("target"));
+      if (activity.kind == "set_state") check_state(activity.name, item);
       if (activity.kind == "call_operation") resolve_operation(activity, item, target);
       if (activity.kind != "inline") continue;
       if (const auto inner = service_.workflow_inputs.position_of(activity.name)) {

@@ -335,13 +335,13 @@ def test_a_tosca_path_is_followed(tosca, path, fault):
             "unknown operation 'Standard.halt'",
         ),
         ("a: {target: vm, activities: [set_status: up]}", "unknown activity 'set_status'"),
-        ("a: {target: vm, activities: [set_state: up], on_failure: [c]}", "unknown step 'c'"),
+        ("a: {target: vm, activities: [set_state: started], on_failure: [c]}", "unknown step 'c'"),
         (
-            "a: {target: vm, activities: [set_state: up], on_success: [a]}",
+            "a: {target: vm, activities: [set_state: started], on_success: [a]}",
             "steps form a cycle: a -> a",
         ),
         ("a: {activities: [inline: w]}", "workflows form a cycle: w -> w"),
-        ("a: {activities: [set_state: up]}", "'a' lacks the required key 'target'"),
+        ("a: {activities: [set_state: started]}", "'a' lacks the required key 'target'"),
     ],
 )
 def test_the_steps_of_a_workflow_are_checked(tosca, steps, fault):

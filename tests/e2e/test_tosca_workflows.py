@@ -351,3 +351,22 @@ def test_only_one_interface_of_type_standard_is_the_lifecycle(tutti, blueprint, 
     tutti("run", "save", "-d", "t")
     ran = (tmp_path / "ran").read_text().split()
     assert ran == ["both.own", "alone.backup", "alone.backup", "both.backup"]
+
+
+def test_a_misspelt_attribute_or_state_in_a_workflow_is_reported(tutti, traced):
+    workflows = """
+    workflows:
+      w:
+        preconditions: [{target: db, condition: [assert: [mod: [equal: calm]]]}]
+        steps:
+          one:
+            target: app
+            filter: [or: [stat: [equal: started], mood: [equal: calm], state: [equal: created]]]
+            activities: [set_state: strated, set_state: started]
+    """
+    main = traced.write(PAIR + workflows)
+    found = tutti.json("validate", main)["diagnostics"]
+    for name in ("has no attribute 'mod'", "has no attribute 'stat'", "'strated' is no state"):
+        assert [one["severity"] for one in found if name in one["message"]] == ["warning"]
+        assert name in tutti("validate", main, "--strict", status=1).stderr
+    assert sum("has no attribute" in one["message"] for one in found) == 2
