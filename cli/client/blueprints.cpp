@@ -115,11 +115,13 @@ std::string type_of(const Value& declaration) {
 }
 
 Map typed_inputs(Client& client, const GivenValues& given, const std::string& blueprint_id) {
-  std::optional<Value> declared;
-  return given.typed([&](const std::string& name) {
-    if (!declared) declared = plan_of(client, blueprint_id)["inputs"];
-    return type_of((*declared)[name]);
-  });
+  std::optional<Value> fetched;
+  const auto plan = [&]() -> const Value& {
+    if (!fetched) fetched = plan_of(client, blueprint_id);
+    return *fetched;
+  };
+  return given.typed([&](const std::string& name) { return type_of(plan()["inputs"][name]); },
+                     [&] { return text_of(plan()["version"]["raw"]).starts_with("tosca"); });
 }
 
 }  // namespace tutti::cli

@@ -63,10 +63,12 @@ Checked check(const Arguments& arguments) {
   collect(checked.diagnostics, [&] {
     const GivenValues given{arguments.inputs};
     if (!checked.plan) return;
-    checked.inputs = given.typed([&](const std::string& name) {
+    const auto type_of_input = [&](const std::string& name) {
       const Parameter& input = checked.plan->inputs.get(name);
       return type_of(Map{{"type", input.type}, {"item_type", input.item_type}});
-    });
+    };
+    checked.inputs =
+        given.typed(type_of_input, [&] { return checked.plan->dialect.starts_with("tosca"); });
     // Binding finds these problems too, beside the inputs that are missing.
     if (!arguments.deploy) add(checked.diagnostics, check_inputs(*checked.plan, checked.inputs));
   });

@@ -15,6 +15,7 @@
 #include "cli/workflow/suggest.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "engine/model/tosca.hpp"
 
 namespace tutti::cli {
 namespace {
@@ -47,16 +48,19 @@ Session::Session(const Arguments& arguments, Afterwards afterwards)
 
 Map Session::parameters_for(const std::string& workflow) {
   std::optional<Value> deployment;
-  return GivenValues{arguments_.parameters}.typed([&](const std::string& name) {
+  const auto declared = [&] {
     if (!deployment) {
       deployment =
           client_.get(path_of("deployments", arguments_.deployment), {{"_include", "workflows"}});
     }
-    for (const Value& declared : (*deployment)["workflows"].as_list()) {
-      if (declared["name"] == workflow) return type_of(declared["parameters"][name]);
+    for (const Value& one : (*deployment)["workflows"].as_list()) {
+      if (one["name"] == workflow) return one;
     }
-    return std::string{};
-  });
+    return Value{};
+  };
+  return GivenValues{arguments_.parameters}.typed(
+      [&](const std::string& name) { return type_of(declared()["parameters"][name]); },
+      [&] { return text_of(declared()["operation"]).starts_with(steps_task_prefix); });
 }
 
 Value Session::start(const std::string& workflow, const Map& parameters, const Map& fields) {

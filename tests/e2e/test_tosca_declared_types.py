@@ -70,3 +70,27 @@ def test_a_shell_output_takes_the_type_of_its_attribute(tosca):
     """
     read = outputs_of(tosca, text)["read"]
     assert read == [8080, True, [1, 2], "007", "many", {"most": 3}, 81, 5]
+
+
+def test_a_file_of_inputs_is_read_as_the_template_is(tosca, tutti):
+    given = tosca.write("given.yaml", "ver: 1.10\nword: no\nn: 010\nflag: yes\non: [off]\n", None)
+    text = """
+        topology_template:
+          inputs:
+            ver: {type: version}
+            word: {type: string}
+            n: {type: integer}
+            flag: {type: boolean}
+            on: {type: list}
+          node_templates: {a: {type: Root}}
+          outputs:
+            all:
+              value: [get_input: ver, get_input: word, get_input: n, get_input: flag, get_input: on]
+          workflows:
+            w:
+              inputs: {ver: {type: version, constraints: [equal: 1.10]}}
+              steps: {one: {target: a, activities: [set_state: started]}}
+    """
+    assert outputs_of(tosca, text, "-i", given)["all"] == ["1.10", "no", 10, True, ["off"]]
+    tutti("validate", "main.yaml", "-i", given)
+    tutti("run", "w", "-d", "t", "-p", "ver: 1.10")
