@@ -11,6 +11,9 @@
 
 namespace tutti {
 
+/// Among a capability's `declarations`: its default is how many requirements may lead there.
+inline constexpr const char* occurrences_key = "tosca.occurrences";
+
 /// Once inputs are bound. A property that they leave without a value takes its default.
 void check_declared(Plan& plan, Refusal& refusal);
 

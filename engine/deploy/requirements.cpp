@@ -1,18 +1,23 @@
 #include "engine/deploy/requirements.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/deploy/clauses.hpp"
+#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/hosting.hpp"
 #include "engine/deploy/matching.hpp"
 #include "engine/deploy/reachability.hpp"
 
 namespace tutti {
 namespace {
+
+using Candidate = OpenRequirement::Candidate;
 
 class Fulfiller {
  public:
@@ -23,6 +28,7 @@ class Fulfiller {
       const Node& node = entry.second;
       for (const Relationship& relationship : node.relationships) {
         order_.add_edge(position_of(node.name), position_of(relationship.target));
+        ++sources_[{relationship.target, relationship.capability}];
         if (!relationship.allocation.empty())
           attempt(node, relationship, [&] { reserve(ends(node, relationship)); });
       }
@@ -113,6 +119,24 @@ class Fulfiller {
     }
   }
 
+  [[nodiscard]] bool is_full(const Candidate& candidate) const {
+    const NodeCapability& capability =
+        plan_.nodes.get(candidate.node).capabilities.get(candidate.capability);
+    const std::optional<Value>& most = capability.declarations.get(occurrences_key).default_value;
+    if (!most) return false;
+    const auto sources = sources_.find({candidate.node, candidate.capability});
+    return sources != sources_.end() && sources->second >= most->as_integer();
+  }
+
+  /// One whose `occurrences` are used up is the last resort of a mandatory requirement.
+  [[nodiscard]] std::vector<const Candidate*> by_preference(const OpenRequirement& open) const {
+    std::vector<const Candidate*> chosen;
+    std::vector<const Candidate*> full;
+    for (const Candidate& one : open.candidates) (is_full(one) ? full : chosen).push_back(&one);
+    if (!open.relationship.optional) chosen.insert(chosen.end(), full.begin(), full.end());
+    return chosen;
+  }
+
   void fulfil(Node& node, const OpenRequirement& open) {
     constexpr std::size_t most_listed = 5;
     const Value count = evaluator_.evaluate(open.relationship.count, ends(node, open.relationship));
@@ -120,8 +144,9 @@ class Fulfiller {
     std::int64_t missing = wanted;
     Strings objections;
     Relationship relationship = open.relationship;
-    for (const OpenRequirement::Candidate& candidate : open.candidates) {
+    for (const Candidate* next : by_preference(open)) {
       if (missing <= 0) return;
+      const Candidate& candidate = *next;
       relationship.target = candidate.node;
       relationship.capability = candidate.capability;
       const Parties link = ends(node, relationship);
@@ -136,6 +161,7 @@ class Fulfiller {
       // An optional one keeps the rest of its count, for instances that a scaling adds.
       if (count.is_integer()) relationship.count = relationship.optional ? missing : found;
       missing -= found;
+      ++sources_[{candidate.node, candidate.capability}];
       reserve(link);
       order_.add_edge(position_of(node.name), position_of(candidate.node));
       node.relationships.push_back(std::exchange(relationship, open.relationship));
@@ -154,6 +180,8 @@ class Fulfiller {
   Evaluator evaluator_{plan_};
   Reachability order_{plan_.nodes.size()};  ///< From each node to those that it depends on.
   OrderedMap<double> taken_;                ///< By target node and share.
+  /// How many requirements lead to each node and capability.
+  std::map<std::pair<std::string, std::string>, std::int64_t> sources_;
 };
 
 }  // namespace

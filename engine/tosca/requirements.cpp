@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/hosting.hpp"
 #include "engine/reading/dependencies.hpp"
 #include "engine/tosca/assignment.hpp"
@@ -65,10 +66,39 @@ class Requirements {
           return room != nullptr && *room <= 0;
         });
     }
+    for (auto& [name, node] : service_.nodes) {
+      for (const OpenRequirement& open : node.node.open_requirements) share_room(node, open);
+    }
     check_cycles();
   }
 
  private:
+  /// Tells the deployment of each candidate's limit, and warns if those will not be enough.
+  void share_room(const NodeTemplate& source, const OpenRequirement& open) {
+    const Value& count = open.relationship.count;
+    std::int64_t missing = count.is_integer() ? count.as_integer() : 1;
+    bool met_full = false;
+    for (const auto& candidate : open.candidates) {
+      NodeTemplate& target = service_.nodes.at(candidate.node);
+      std::int64_t* room = room_in(target, candidate.capability);
+      if (room != nullptr)
+        target.node.capabilities[candidate.capability].declarations[occurrences_key].default_value =
+            Value{target.type->capabilities.get(candidate.capability).occurrences.most};
+      if (missing <= 0 || open.relationship.optional) continue;
+      if (room != nullptr && --*room < 0) {
+        met_full = true;
+      } else {
+        --missing;
+      }
+    }
+    if (missing > 0 && met_full)
+      source.written.own().tolerate(
+          "full capability",
+          fmt::format(
+              "requirement '{}' of node '{}' finds no capability whose 'occurrences' leave room",
+              open.relationship.name, source.node.name));
+  }
+
   /// Peers that connect to each other are valid TOSCA, though no lifecycle can order them.
   void check_cycles() {
     const reading::Report& report = service_.written.report();

@@ -289,3 +289,25 @@ def test_a_mapped_capability_has_the_values_of_the_inner_one(tosca, tutti):
     """
     tutti("install", tosca.write("main.yaml", main), "-d", "t", "--offline")
     assert tutti.json("outputs", "-d", "t") == {"port": 53, "protocol": "udp", "path": "/v1"}
+
+
+def test_open_requirements_keep_to_the_occurrences_of_a_capability(tosca):
+    text = """
+        node_types:
+          Store: {capabilities: {slot: {type: Node, occurrences: [0, 1]}}}
+          User: {requirements: [slot: {capability: Node, node: Store, relationship: DependsOn}]}
+        topology_template:
+          node_templates:
+            s1: {type: Store}
+            s2: {type: Store}
+            u1: {type: User}
+            u2: {type: User}
+    """
+    plan = tosca.plan(text, "--deploy", "--strict")
+    assert links(plan, "u1") + links(plan, "u2") == [("DependsOn", "s1"), ("DependsOn", "s2")]
+
+    crowded = text + "        u3: {type: User}"
+    fault = "requirement 'slot' of node 'u3' finds no capability whose 'occurrences' leave room"
+    assert tosca.problems(crowded) == [f"warning: {fault}"]
+    assert tosca.problems(crowded, "--strict") == [f"error: {fault}"]
+    assert links(tosca.plan(crowded, "--deploy"), "u3") == [("DependsOn", "s1")]
