@@ -1,5 +1,7 @@
 #include "engine/deploy/declarations.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "engine/deploy/schema.hpp"
@@ -41,10 +43,71 @@ void for_each_declared(AnyNode& node, Visit visit) {
   }
 }
 
+void check_operation_inputs(const Node& node, const Plan& plan, Refusal& refusal) {
+  if (node.declarations.empty()) return;
+  for (const auto& [operation, definition] : node.operations) {
+    for (const auto& [name, given] : definition.inputs) {
+      const Parameter* declared = node.declarations.find(input_key(operation, name));
+      if (declared == nullptr) continue;
+      Value value = given;
+      check(value, *declared, plan,
+            fmt::format("input '{}' of operation '{}' of node '{}'", name, operation, node.name),
+            refusal);
+    }
+  }
+}
+
+/// How many targets a node's assignments of one requirement ask for; null if no input decides that,
+/// or if it differs from instance to instance.
+Value targets_asked(const Node& node, const std::string& requirement, const Plan& plan) {
+  constexpr std::int64_t plenty = std::int64_t{1} << 32;
+  std::vector<const Relationship*> all;
+  for (const Relationship& one : node.relationships) all.push_back(&one);
+  for (const OpenRequirement& open : node.open_requirements) all.push_back(&open.relationship);
+  std::erase_if(all, [&](const Relationship* one) { return one->name != requirement; });
+  if (std::ranges::none_of(all, [](const Relationship* one) { return is_call(one->count); }))
+    return {};
+  std::int64_t total = 0;
+  for (const Relationship* one : all) {
+    try {
+      const Parties ends{
+          .source = {&node}, .target = {plan.nodes.find(one->target)}, .relationship = one};
+      const Value count = Evaluator{plan}.evaluate(one->count, ends);
+      if (!count.is_integer()) return {};
+      total += std::clamp<std::int64_t>(count.as_integer(), 0, plenty);
+    } catch (const Error&) {
+      return {};  // Reported when the links are made.
+    }
+  }
+  return total;
+}
+
 }  // namespace
+
+std::string input_key(std::string_view operation, std::string_view input) {
+  return fmt::format("input {} {}", operation, input);
+}
+
+std::string count_key(std::string_view requirement) {
+  return fmt::format("count {}", requirement);
+}
+
+void check_counts(const Plan& plan, Refusal& refusal) {
+  const std::string prefix = count_key("");
+  for (const auto& [name, node] : plan.nodes) {
+    for (const auto& [key, declared] : node.declarations) {
+      if (!key.starts_with(prefix)) continue;
+      const std::string requirement = key.substr(prefix.size());
+      Value total = targets_asked(node, requirement, plan);
+      check(total, declared, plan,
+            fmt::format("the count of requirement '{}' of node '{}'", requirement, name), refusal);
+    }
+  }
+}
 
 void check_declared(Plan& plan, Refusal& refusal) {
   for (auto& entry : plan.nodes) {
+    check_operation_inputs(entry.second, plan, refusal);
     for_each_declared(entry.second,
                       [&](Value& value, const Parameter& declared, const std::string& subject) {
                         check(value, declared, plan, subject, refusal);

@@ -1,18 +1,29 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/deploy/refusal.hpp"
 #include "engine/model/instance.hpp"
 #include "engine/model/plan.hpp"
 
-// Properties whose values come from calls, held against their declarations as soon as they are
-// known.
+// Properties, operations' inputs and counts that come from calls, held against their declarations
+// as soon as they are known.
 
 namespace tutti {
 
 /// Among a capability's `declarations`: its default is how many requirements may lead there.
 inline constexpr const char* occurrences_key = "tosca.occurrences";
+
+/// Among a node's `declarations`: that of an input of one of its operations.
+[[nodiscard]] std::string input_key(std::string_view operation, std::string_view input);
+
+/// Among a node's `declarations`: the number of a requirement's targets.
+[[nodiscard]] std::string count_key(std::string_view requirement);
+
+/// Once inputs are bound, and while requirements are still open: the counts that they give.
+void check_counts(const Plan& plan, Refusal& refusal);
 
 /// Once inputs are bound. A property that they leave without a value takes its default.
 void check_declared(Plan& plan, Refusal& refusal);

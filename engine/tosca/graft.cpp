@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "engine/deploy/hosting.hpp"
+#include "engine/deploy/schema.hpp"
 #include "engine/functions/call.hpp"
 #include "engine/functions/key_path.hpp"
 #include "engine/model/tosca.hpp"
@@ -47,6 +48,7 @@ class Graft {
   void run() {
     if (!service_.obstacle.empty()) plan_.obstacles.push_back(service_.obstacle);
     for (const auto& [name, node] : service_.nodes) names_.set(name, inner_name(outer_, name));
+    check_inputs();
     const std::vector<Thread> threads = take_requirements();
     for (const auto& [name, written] : service_.nodes) {
       if (names_.at(name) != inner_name(outer_, name)) continue;
@@ -79,6 +81,21 @@ class Graft {
     OpenRequirement assignment;
     const Mapping::Part* part;
   };
+
+  /// Holds the properties that the outer node spells out against the inputs that read them.
+  void check_inputs() const {
+    for (const auto& [name, path] : mapping_.inputs) {
+      if (path.size() != 1) continue;
+      Value value = plan_.nodes.at(outer_).properties.get(key_text(path.front()));
+      if (value.is_null()) continue;
+      place_.grow_plan(yaml::weight_of(value));
+      const std::string subject =
+          fmt::format("input '{}' of the template for node '{}'", name, outer_);
+      for (const Problem& problem :
+           check_schema(value, service_.inputs.get(name).schema, plan_, subject))
+        place_.tolerate(problem.message, problem.message, problem.hint);
+    }
+  }
 
   /// Pairs assignments with mappings in order. A name that is mapped once takes them all.
   std::vector<Thread> take_requirements() {

@@ -18,7 +18,7 @@ void check_input(Steps arguments, const Scope& scope, const Service& service,
   check_keys_into(&input->schema, arguments.subspan(1), context.plan);
 }
 
-/// An input whose type no value of the property could have.
+/// An input whose type no value of the property, or of the operation's input, could have.
 void check_type_of_input(const Use& use, const Service& service, const Plan& plan) {
   const std::optional<WrittenCall> call = as_written_call(use.written);
   const std::vector<Item> arguments =
@@ -37,6 +37,12 @@ void check_type_of_input(const Use& use, const Service& service, const Plan& pla
   const bool converts =
       !is_2(use.written) && wants == "text" && is_among(has, {"number", "boolean"});
   if (has.empty() || wants.empty() || has == wants || converts) return;
+  if (use.is_input) {
+    return arguments.front().tolerate(
+        "type of an operation's input",
+        fmt::format("input '{}' is of type {}, and the operation takes {}",
+                    word_of(arguments.front()), given.type, use.type));
+  }
   bend(arguments.front(), "type of an input",
        fmt::format("input '{}' is of type {}, and property '{}' takes {}",
                    word_of(arguments.front()), given.type, use.written.name(), use.type));

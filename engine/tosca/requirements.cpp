@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "engine/deploy/declarations.hpp"
 #include "engine/deploy/hosting.hpp"
+#include "engine/model/tosca.hpp"
 #include "engine/reading/dependencies.hpp"
 #include "engine/tosca/assignment.hpp"
 
@@ -33,6 +34,16 @@ struct Tally {
     last = written;
   }
 };
+
+/// For a count that is known only once inputs are bound.
+void declare_count(Node& node, const std::string& requirement, const Range& range) {
+  Parameter& declared = node.declarations[count_key(requirement)];
+  declared.required = false;
+  declared.schema = ValueSchema{.type = "integer"};
+  declared.schema->validations.push_back(tosca_constraint("greater_or_equal", range.least));
+  if (range.most != Range::unbounded)
+    declared.schema->validations.push_back(tosca_constraint("less_or_equal", range.most));
+}
 
 class Requirements {
  public:
@@ -153,7 +164,7 @@ class Requirements {
                   const RequirementDefinition& definition, const Tally& tally) {
     const Item& written = definition.written;
     const Range range = definition.count.value_or(is_2(written) ? Range{} : Range{1, 1});
-    if (!tally.known) return;
+    if (!tally.known) return declare_count(node.node, name, range);
     if (tally.all > range.most) {
       const std::string message = fmt::format("requirement '{}' takes at most {}, and is given {}",
                                               name, count_of(range.most, "target"), tally.all);

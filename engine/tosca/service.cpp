@@ -55,10 +55,16 @@ void Service::use(const Features& features, const Scope& scope) {
       values.push_back({property.value_at, scope, property.schema.type});
   }
   use(features.attributes, scope);
+  const auto use_inputs = [&](const Definitions& inputs) {
+    for (const auto& [name, input] : inputs) {
+      if (contains_call(input.value) && input.value_at)
+        values.push_back({input.value_at, scope, input.schema.type, true});
+    }
+  };
   for (const auto& [name, interface] : *features.interfaces) {
-    use(interface.inputs, scope);
+    use_inputs(interface.inputs);
     for (const auto& [key, operation] : interface.operations) {
-      use(operation.inputs, scope);
+      use_inputs(operation.inputs);
       if (operation.implementation.artifacts.empty()) continue;
       for (const auto& [output, path] : operation.outputs) attribute_paths.push_back({path, scope});
     }

@@ -58,7 +58,8 @@ struct Scope {
 struct Use {
   Item written;
   Scope scope;
-  std::string type;  ///< Of the property that takes it, if it is a property's.
+  std::string type;  ///< Of the property or the operation's input that takes it.
+  bool is_input = false;
 };
 
 /// How a service stands in for a node.

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/declarations.hpp"
+#include "engine/functions/call.hpp"
 #include "engine/tosca/artifacts.hpp"
 #include "engine/tosca/definitions.hpp"
 #include "engine/tosca/entity_types.hpp"
@@ -103,6 +105,7 @@ class NodeReader {
     read_capabilities();
     const Artifacts artifacts = read_own_artifacts();
     node_.operations = to_operations(*features.interfaces, artifacts, context_);
+    declare_inputs(*features.interfaces);
     template_.interfaces = std::move(features.interfaces);
     read_count();
     static_cast<void>(read_node_filter(written_["node_filter"], {"SELF"}, &type, context_));
@@ -112,6 +115,36 @@ class NodeReader {
  private:
   [[nodiscard]] bool is_concrete() const {
     return template_.directives.empty() || template_.directives.front() == "create";
+  }
+
+  void declare_inputs(const Interfaces& interfaces) {
+    for (const auto& [key, interface] : interfaces) {
+      for (const auto& [name, operation] : interface.operations) {
+        if (operation.implementation.artifacts.empty()) continue;
+        const std::string full_name = plan_name_of(key, interfaces) + "." + name;
+        for (const auto& [input, definition] : inputs_of(interface, operation)) {
+          // Types are often only nominal here, so only an input with clauses refuses a deployment.
+          if (contains_call(definition.value) && !definition.schema.validations.empty())
+            node_.declarations.set(input_key(full_name, input),
+                                   {.required = false, .schema = definition.schema});
+          // The standard's own examples give an interface's inputs to only some of its operations.
+          if (definition.required && !definition.has_value() && definition.written &&
+              operation.inputs.contains(input))
+            report_unassigned(full_name, input);
+        }
+      }
+    }
+  }
+
+  void report_unassigned(const std::string& operation, const std::string& input) const {
+    // A step may give the value, and an executor may have a default of its own.
+    if (!operation.starts_with("Standard.") || service_.written["workflows"] ||
+        !node_.operations.get(operation).task.empty() || !is_concrete())
+      return;
+    written_.own().tolerate("unassigned input",
+                            fmt::format("operation '{}' of node '{}' lacks the required input '{}'",
+                                        operation, node_.name, input),
+                            "give it a value, or 'required: false'");
   }
 
   void read_capabilities() {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "engine/deploy/schema.hpp"
 #include "engine/reading/dependencies.hpp"
 #include "engine/tosca/definitions.hpp"
 #include "engine/tosca/filters.hpp"
@@ -173,11 +174,38 @@ class WorkflowReader {
       if (const auto inner = service_.workflow_inputs.position_of(activity.name)) {
         inlining_.add(service_.workflow_inputs.position_of(written_.name()).value_or(0), *inner,
                       "inlines", item);
+        check_inlined_inputs(activity, item);
       } else if (!is_among(activity.name, {"deploy", "undeploy", "install", "uninstall"})) {
         subject_of(item).unknown("workflow", activity.name, service_.workflow_inputs);
       }
     }
     return step;
+  }
+
+  void check_inlined_inputs(const StepActivity& activity, const Item& written) const {
+    const Definitions& declared = service_.workflow_inputs.at(activity.name);
+    const auto doubt = [](const Item& place, const std::string& message, const std::string& hint) {
+      place.tolerate(message, message, hint);
+    };
+    const auto subject = [&](const std::string& name) {
+      return fmt::format("input '{}' of workflow '{}'", name, activity.name);
+    };
+    for (const Item& item : written["inputs"].members()) {
+      const std::string name = key_of(item);
+      const Definition* input = declared.find(name);
+      Value value = activity.inputs.get(name);
+      if (input == nullptr) {
+        doubt(item.key(), subject(name) + " is not declared", did_you_mean(name, declared.keys()));
+      } else if (!value.is_null()) {
+        for (const Problem& problem :
+             check_schema(value, input->schema, context_.plan, subject(name)))
+          doubt(item, problem.message, problem.hint);
+      }
+    }
+    for (const auto& [name, input] : declared) {
+      if (input.required && !input.has_value() && activity.inputs.get(name).is_null())
+        doubt(written, subject(name) + " is required, but has no value", "");
+    }
   }
 
   /// Gives the activity the operation's name in the plan. One member of a group must have it.

@@ -94,3 +94,98 @@ def test_a_file_of_inputs_is_read_as_the_template_is(tosca, tutti):
     assert outputs_of(tosca, text, "-i", given)["all"] == ["1.10", "no", 10, True, ["off"]]
     tutti("validate", "main.yaml", "-i", given)
     tutti("run", "w", "-d", "t", "-p", "ver: 1.10")
+
+
+def test_the_inputs_of_an_operation_are_held_to_their_declarations(tosca, tutti):
+    tosca.write("job.sh", "", None)
+    text = """
+        node_types:
+          Job:
+            interfaces:
+              Standard:
+                operations:
+                  create:
+                    implementation: job.sh
+                    inputs:
+                      n: {type: integer, constraints: [less_than: 10]}
+                      size: {type: integer}
+                      forgotten: {type: string}
+                      spare: {type: string, required: false}
+        topology_template:
+          inputs: {n: {type: integer, default: 10}, word: {type: string, default: x}}
+          node_templates:
+            job:
+              type: Job
+              interfaces:
+                Standard:
+                  operations: {create: {inputs: {n: {get_input: n}, size: {get_input: word}}}}
+    """
+    assert sorted(tosca.problems(text)) == [
+        "warning: input 'word' is of type string, and the operation takes integer",
+        "warning: operation 'Standard.create' of node 'job' lacks the required input 'forgotten'",
+    ]
+    assert "of node 'job' must be less than 10, but is 10" in tosca.refusal(text)
+    tutti("plan", "main.yaml", "--deploy", "-i", "n=9")
+
+
+@pytest.mark.parametrize(
+    "inputs, problems",
+    [
+        ("{n: 1}", []),
+        ("{n: 99}", ["input 'n' of workflow 'inner' must be less than 5, but is 99"]),
+        ("{}", ["input 'n' of workflow 'inner' is required, but has no value"]),
+        ("{n: 1, typo: 2}", ["input 'typo' of workflow 'inner' is not declared"]),
+    ],
+)
+def test_the_inputs_of_an_inlined_workflow_are_checked(tosca, inputs, problems):
+    text = """
+        topology_template:
+          node_templates: {a: {type: Root}}
+          workflows:
+            inner:
+              inputs: {n: {type: integer, constraints: [less_than: 5]}}
+              steps: {one: {target: a, activities: [set_state: started]}}
+            outer: {steps: {one: {activities: [inline: {workflow: inner, inputs: %s}]}}}
+    """
+    assert tosca.problems(text % inputs) == [f"warning: {one}" for one in problems]
+
+
+def test_a_property_is_held_to_the_input_of_the_template_that_stands_in(tosca):
+    tosca.write("types.yaml", "node_types: {Store: {properties: {name: {type: string}}}}")
+    inner = """
+        imports: [types.yaml]
+        topology_template:
+          inputs: {name: {type: string, constraints: [max_length: 3]}}
+          substitution_mappings: {node_type: Store}
+          node_templates: {engine: {type: Root}}
+    """
+    tosca.write("inner.yaml", inner)
+    text = """
+        imports: [types.yaml, inner.yaml]
+        topology_template:
+          node_templates: {db: {type: Store, directives: [substitute], properties: {name: %s}}}
+    """
+    assert tosca.problems(text % "abc") == []
+    fault = "input 'name' of the template for node 'db' must have a length of at most 3"
+    assert tosca.problems(text % "abcd") == [f"warning: {fault}"]
+    assert tosca.problems(text % "abcd", "--strict") == [f"error: {fault}"]
+
+
+@pytest.mark.parametrize("target", ["pool", "Pool"])
+def test_a_count_from_an_input_is_held_to_the_count_range(tosca, tutti, target):
+    text = """
+        capability_types: {Slot: {}}
+        relationship_types: {Uses: {}}
+        node_types:
+          Pool: {capabilities: {slot: Slot}}
+          Worker:
+            requirements: [slot: {capability: Slot, relationship: Uses, count_range: [1, 2]}]
+        service_template:
+          inputs: {n: {type: integer, default: 3}}
+          node_templates:
+            pool: {type: Pool, count: 3}
+            worker: {type: Worker, requirements: [slot: {node: %s, count: {$get_input: n}}]}
+    """
+    assert "'slot' of node 'worker' must be at most 2" in tosca.refusal(text % target, "2.0")
+    tutti("plan", "main.yaml", "--deploy", "-i", "n=2")
+    assert "at least 1" in tutti("plan", "main.yaml", "--deploy", "-i", "n=0", status=1).stderr
