@@ -9,22 +9,44 @@
 namespace tutti::tosca {
 namespace {
 
+/// A call does not know the type of a property, and only an order reads text as a version. So a
+/// test for equal versions becomes one for a range of a single version.
+Value comparing_versions(Value clause, const Value& subject) {
+  const auto is_version = [&](const Value& version) {
+    return tosca_constraint("in_range", List{version, version}, subject);
+  };
+  const Value& equal = clause["tosca.equal"];
+  if (equal.is_list() && equal.as_list().front() == subject)
+    return is_version(equal.as_list().back());
+  const Value& listed = clause["tosca.valid_values"];
+  if (!listed.is_list() || !listed.as_list().back().truthy()) return clause;
+  List choices;
+  for (const Value& version : listed.as_list().back().as_list())
+    choices.push_back(is_version(version));
+  return tosca_call("or", std::move(choices));
+}
+
 /// A value to equal, one constraint or a list of them.
 void add_tests(List& clauses, const Item& written, const ValueSchema& schema, const Value& subject,
                const Context& context) {
   const auto is_constraints = [](const Item& item) {
     return item.is_map() && !as_written_call(item);
   };
+  const bool of_version = Shape{schema, context.plan}.base == "version";
+  const auto add = [&](Value clause) {
+    clauses.push_back(of_version ? comparing_versions(std::move(clause), subject)
+                                 : std::move(clause));
+  };
   const std::vector<Item> items = one_or_more(written);
   if (items.empty() || !std::all_of(items.begin(), items.end(), is_constraints)) {
-    const bool is_version = Shape{schema, context.plan}.base == "version" && !written.is_map();
-    clauses.push_back(tosca_constraint(
+    const bool is_version = of_version && !written.is_map();
+    add(tosca_constraint(
         "equal", is_version ? Value{scalar_text(written)} : read_value(written, context), subject));
     return;
   }
   for (const Item& item : items) {
     for (const Item& constraint : item.entries())
-      clauses.push_back(read_constraint(constraint, schema, subject, context));
+      add(read_constraint(constraint, schema, subject, context));
   }
 }
 

@@ -36,6 +36,13 @@ MACHINES = """
             "[OperatingSystem: {properties: [version: 12.10]}]}}]",
             "large",
         ),
+        *(
+            (
+                "[host: {node_filter: {capabilities: [os: {properties: [version: %s]}]}}]" % test,
+                "large",
+            )
+            for test in ("12.10.0", "{equal: 12.10.0}", "{valid_values: [12.1, 12.10.0]}")
+        ),
     ],
 )
 def test_a_requirement_finds_its_target(tosca, requirements, host):
