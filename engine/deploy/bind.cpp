@@ -192,6 +192,7 @@ Plan bind_inputs(Plan plan, const Map& inputs, const BindOptions& options) {
   refusal.throw_if_any();
 
   plan.runtime_only_evaluation = options.runtime_only_evaluation;
+  settle_from_inputs(plan);
   check_counts(plan, refusal);
   fulfil_requirements(plan, refusal);
   refusal.throw_if_any();

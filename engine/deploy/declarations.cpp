@@ -6,6 +6,7 @@
 
 #include "engine/deploy/schema.hpp"
 #include "engine/functions/evaluator.hpp"
+#include "engine/functions/tosca/functions.hpp"
 #include "engine/functions/tosca/scalars.hpp"
 
 namespace tutti {
@@ -41,6 +42,14 @@ void for_each_declared(AnyNode& node, Visit visit) {
     if (!capability.declarations.empty())
       visit_all(capability, fmt::format("capability '{}' of ", name));
   }
+}
+
+bool needs_only_inputs(const Value& value) {
+  bool only = true;
+  for_each_call(value, [&](const Call& call) {
+    only = only && (call.name == "tosca.get_input" || is_pure_tosca_function(call.name));
+  });
+  return only;
 }
 
 void check_operation_inputs(const Node& node, const Plan& plan, Refusal& refusal) {
@@ -102,6 +111,25 @@ void check_counts(const Plan& plan, Refusal& refusal) {
       check(total, declared, plan,
             fmt::format("the count of requirement '{}' of node '{}'", requirement, name), refusal);
     }
+  }
+}
+
+void settle_from_inputs(Plan& plan) {
+  if (plan.runtime_only_evaluation) return;
+  Evaluator evaluator{plan};
+  for (auto& entry : plan.nodes) {
+    const Parties own{.self = {&entry.second}};
+    for_each_declared(entry.second,
+                      [&](Value& value, const Parameter& declared, const std::string& subject) {
+                        if (!needs_only_inputs(value)) return;
+                        try {
+                          value = evaluator.evaluate(value, own);
+                        } catch (const Error&) {
+                          return;  // Reported when all calls are resolved.
+                        }
+                        Refusal ignored;
+                        check(value, declared, plan, subject, ignored);
+                      });
   }
 }
 

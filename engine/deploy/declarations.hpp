@@ -25,6 +25,10 @@ inline constexpr const char* occurrences_key = "tosca.occurrences";
 /// Once inputs are bound, and while requirements are still open: the counts that they give.
 void check_counts(const Plan& plan, Refusal& refusal);
 
+/// Evaluates the properties that need only inputs, and fills in their defaults, so that whatever
+/// reads one sees those. Faults are left for check_declared.
+void settle_from_inputs(Plan& plan);
+
 /// Once inputs are bound. A property that they leave without a value takes its default.
 void check_declared(Plan& plan, Refusal& refusal);
 

@@ -189,3 +189,21 @@ def test_a_count_from_an_input_is_held_to_the_count_range(tosca, tutti, target):
     assert "'slot' of node 'worker' must be at most 2" in tosca.refusal(text % target, "2.0")
     tutti("plan", "main.yaml", "--deploy", "-i", "n=2")
     assert "at least 1" in tutti("plan", "main.yaml", "--deploy", "-i", "n=0", status=1).stderr
+
+
+def test_a_property_from_an_input_is_read_with_the_defaults_of_its_type(tosca):
+    text = """
+        data_types: {Pair: {properties: {a: {type: string, default: A}, b: {type: integer}}}}
+        node_types:
+          Holder: {properties: {pair: {type: Pair}}}
+          Reader: {properties: {a: {type: string}}}
+        topology_template:
+          inputs: {given: {type: map, default: {b: 3}}}
+          node_templates:
+            reader: {type: Reader, properties: {a: {get_property: [holder, pair, a]}}}
+            holder: {type: Holder, properties: {pair: {get_input: given}}}
+          outputs:
+            pair: {value: {get_property: [holder, pair]}}
+            a: {value: {get_property: [reader, a]}}
+    """
+    assert outputs_of(tosca, text) == {"pair": {"a": "A", "b": 3}, "a": "A"}
