@@ -379,3 +379,73 @@ def test_a_refused_update_keeps_the_component(daemon, blueprint, parent, databas
 
     update("renamed", PARENT.replace("id: child", "id: other"), "terminated")
     assert ids(daemon, "/deployments") == ["other", "parent"]
+
+
+# Beside the database: a server that cannot start with the name "bad", and a drift check.
+WITH_WEB = DATABASE.replace(
+    "    capabilities:",
+    """\
+      web:
+        type: cloudify.nodes.Root
+        interfaces:
+          cloudify.interfaces.lifecycle:
+            start: {implementation: start.sh, inputs: {name: {get_input: name}}}
+      probe:
+        type: cloudify.nodes.Root
+        interfaces:
+          cloudify.interfaces.lifecycle:
+            check_drift: {implementation: probe.sh, inputs: {name: {get_input: name}}}
+    capabilities:""",
+).replace("create.sh, inputs: {name: {get_input: name}}", "create.sh, inputs: {name: db}")
+
+
+class Nested:
+    """The installed deployment "parent", whose component is WITH_WEB."""
+
+    def __init__(self, daemon, blueprint, database):
+        self.daemon, self.blueprint, self.database = daemon, blueprint, database
+        self.versions = 0
+        daemon.deploy("parent", self.write(PARENT, WITH_WEB))
+        daemon.run("parent", "install")
+
+    def write(self, main, child):
+        files = self.database.as_folder | {
+            "database/blueprint.yaml": dedent(child),
+            "database/start.sh": f'[ "$name" != bad ] && [ ! -e {self.database.broken} ]',
+            "database/probe.sh": f"[ ! -e {self.database.sick} ]",
+        }
+        self.versions += 1
+        return self.blueprint(main, files, folder=f"v{self.versions}")
+
+    def update(self, status="terminated", **body):
+        started = self.daemon.post("/deployment-updates/parent/update/initiate", body)
+        return self.daemon.finished(started["execution_id"], status)
+
+    def move_to(self, main=PARENT, child=WITH_WEB, status="terminated"):
+        main_file = self.write(main, child)
+        self.daemon.upload(main_file.parent.name, main_file)
+        return self.update(status, blueprint_id=main_file.parent.name)
+
+    def child_states(self):
+        return {one["state"] for one in self.daemon.items("/node-instances", deployment_id="child")}
+
+
+@pytest.fixture
+def nested(daemon, blueprint, database):
+    return Nested(daemon, blueprint, database)
+
+
+def test_correcting_a_failed_update_keeps_the_childs_data(nested, database):
+    nested.update("failed", inputs={"name": "bad"})
+    nested.update(inputs={"name": "good"})
+    assert database.done == ["create"]
+    assert nested.child_states() == {"started"}
+
+
+def test_a_failed_drift_check_in_the_child_stops_the_update(daemon, nested, database):
+    database.sick.touch()
+    assert "nothing was updated" in nested.move_to(status="failed")["error"]
+    assert daemon.get("/deployments/parent")["blueprint_id"] == "parent"
+
+    nested.update(inputs={"name": "next"})  # now the child's own update answers that check
+    assert database.done == ["create"]

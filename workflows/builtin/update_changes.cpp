@@ -131,6 +131,14 @@ bool implements(const Relationship& relationship, const std::string& operation) 
          relationship.target_operations.contains(operation);
 }
 
+bool must_be_kept(const Topology& topology, const Instance& instance) {
+  // A new name is the one change that does call for a new deployment.
+  const Value& drift = drift_of(instance)["deployment"];
+  const bool renamed = drift.is_list() && std::ranges::count(drift.as_list(), Value{"id"}) > 0;
+  return !renamed &&
+         contains(topology.node_of(instance).type_hierarchy, "cloudify.nodes.Component");
+}
+
 TopologyChange view_for_drift_checks(const Topology& current, const Topology& next) {
   TopologyChange change;
   Plan plan = current.plan();

@@ -25,6 +25,10 @@ namespace tutti {
 /// Whether either side of the relationship implements `operation`.
 [[nodiscard]] bool implements(const Relationship& relationship, const std::string& operation);
 
+/// Whether no failure may lead an update to reinstall the instance. A Component's update mends what
+/// it must inside its deployment, and a reinstall would delete that deployment with all its data.
+[[nodiscard]] bool must_be_kept(const Topology& topology, const Instance& instance);
+
 /// The change under which drift checks compare what is running with the new definitions: they and
 /// the properties are taken from `next`, and all else stays. The nodes that `next` adds get
 /// unlinked instances, so that functions can name them.

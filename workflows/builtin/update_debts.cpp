@@ -1,10 +1,8 @@
 #include "workflows/builtin/update_debts.hpp"
 
-#include <algorithm>
-
-#include "core/text.hpp"
 #include "workflows/builtin/checks.hpp"
 #include "workflows/builtin/outcomes.hpp"
+#include "workflows/builtin/update_changes.hpp"
 #include "workflows/graph/topology_edit.hpp"
 
 namespace tutti {
@@ -14,21 +12,12 @@ namespace {
 constexpr const char* install_key = "pending_install";
 constexpr const char* links_key = "pending_links";
 
-/// A component's update reinstalls what it must inside its deployment. Should that fail, or be
-/// refused for a misspelt input, a reinstall would only delete the deployment with all its data.
-/// A new name is the one change that does call for a new deployment.
-bool must_be_kept(const Instance& instance, const Node& node) {
-  const Value& drift = drift_of(instance)["deployment"];
-  const bool renamed = drift.is_list() && std::ranges::count(drift.as_list(), Value{"id"}) > 0;
-  return !renamed && contains(node.type_hierarchy, "cloudify.nodes.Component");
-}
-
 void update_in_place(Sequence& sequence, const Topology& topology, OnFailure on_failure) {
   const Instance& instance = sequence.instance();
   const Lifecycle& lifecycle = sequence.lifecycle();
+  if (must_be_kept(topology, instance)) on_failure = {};
   if (has_drifted(instance) && lifecycle.update.is_offered_by(sequence.node())) {
-    sequence.run_until_failure(lifecycle.update.operations,
-                               must_be_kept(instance, sequence.node()) ? OnFailure{} : on_failure);
+    sequence.run_until_failure(lifecycle.update.operations, on_failure);
   }
   sequence.run_on_links(lifecycle.update_link, on_failure, [&](const Link& link, bool on_target) {
     const Instance& target = topology.at(link.target);

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "core/error.hpp"
 #include "engine/deploy/expand.hpp"
 #include "engine/model/plan_codec.hpp"
 #include "workflows/builtin/checks.hpp"
 #include "workflows/builtin/heal.hpp"
 #include "workflows/builtin/layout.hpp"
-#include "workflows/builtin/outcomes.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/update_changes.hpp"
 #include "workflows/builtin/update_debts.hpp"
@@ -149,15 +150,28 @@ TaskGraph check_for_drift(const Progress& progress) {
 
 void record_drift(Progress& progress, const StageResult& stage) {
   record_checks(progress, stage);
+  const Topology& topology = progress.topology();
   InstanceIds failed;
-  for (const auto& [id, outcome] : outcomes_of(stage)) {
-    if (outcome.tolerated_failure) failed.insert(id);
+  for (std::size_t id = 0; id < stage.graph.size(); ++id) {
+    if (stage.tasks[id].state != TaskResult::State::tolerated) continue;
+    const std::string& instance = stage.graph[id].instance;
+    if (!must_be_kept(topology, topology.at(instance))) {
+      failed.insert(instance);
+      continue;
+    }
+    progress.notes().set(
+        "refusal", fmt::format("the drift check of component {} failed, so nothing was updated: {}",
+                               instance, stage.tasks[id].error));
   }
   mark_for_reinstall(progress, failed);
 }
 
 void sort_out_drifted(Progress& progress) {
   leave_drift_view(progress);
+  if (const Value* refusal = progress.notes().find("refusal")) {
+    progress.give_up(refusal->as_string());
+    return;
+  }
   const Topology& current = progress.topology();
   const Plan target = decode_plan(progress.notes().at("target"));
   const InstanceIds changed = progress.noted_ids("changed");
@@ -178,7 +192,8 @@ void sort_out_drifted(Progress& progress) {
   progress.note_ids("in_place", in_place);
 }
 
-/// Under the old plan, before anything that they depend on is taken down.
+/// Under the old plan, before anything that they depend on is taken down. A Component is left to
+/// its deployment's own update: a heal would repeat the very settings that are being corrected.
 InstanceIds to_check_for_health(const Progress& progress) {
   const UpdateFlags flags = update_flags(progress);
   if (flags.skip_heal) return {};
@@ -188,8 +203,9 @@ InstanceIds to_check_for_health(const Progress& progress) {
                                 : with_contents(topology, progress.noted_ids("reinstall"));
   InstanceIds ids = progress.noted_ids("in_place");
   std::erase_if(ids, [&](const std::string& id) {
-    return going.contains(id) || !topology.node_of(topology.at(id))
-                                      .operations.contains(progress.lifecycle().check_status);
+    const Instance& instance = topology.at(id);
+    return going.contains(id) || must_be_kept(topology, instance) ||
+           !topology.node_of(instance).operations.contains(progress.lifecycle().check_status);
   });
   return ids;
 }

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "workflows/builtin/update.hpp"
 #include "workflows/composition/component_config.hpp"
 #include "workflows/composition/executors.hpp"
 #include "workflows/composition/supplies.hpp"
@@ -146,13 +147,31 @@ Outcome run_and_check(Attempt& attempt, const std::string& workflow) {
   return refresh(attempt);
 }
 
+Map without_empty_parts(Map drift) {
+  drift.erase_if([](const Map::Entry& part) { return !part.second.truthy(); });
+  return drift;
+}
+
+/// Where the deployment is not what the node asks for.
+Map unapplied_settings(Attempt& attempt, const DeploymentRecord& deployment) {
+  return without_empty_parts(
+      {{"deployment", deployment_drift(attempt, deployment)},
+       {"blueprint", blueprint_drifted(attempt, deployment) ? Strings{"id"} : Strings{}}});
+}
+
 Outcome check_drift(Attempt& attempt) {
   const DeploymentRecord deployment = deployment_of(attempt);
-  if (auto outcome = attempt.run_workflow(deployment.id, "check_drift")) return *outcome;
-  Map drift{{"capabilities", attempt.changed_capabilities(deployment)},
-            {"deployment", deployment_drift(attempt, deployment)},
-            {"blueprint", blueprint_drifted(attempt, deployment) ? Strings{"id"} : Strings{}}};
-  drift.erase_if([](const Map::Entry& part) { return !part.second.truthy(); });
+  // The child's update runs its checks with the new settings. With the old ones, they may fail for
+  // the very reason that is being corrected.
+  const bool is_left_to_update = attempt.execution.workflow_task == update_task &&
+                                 !attempt.child() &&
+                                 !unapplied_settings(attempt, deployment).empty();
+  if (!is_left_to_update) {
+    if (auto outcome = attempt.run_workflow(deployment.id, "check_drift")) return *outcome;
+  }
+  Map drift = unapplied_settings(attempt, deployment);
+  const Strings capabilities = attempt.changed_capabilities(deployment);
+  if (!capabilities.empty()) drift.set("capabilities", capabilities);
   return Outcome::done(drift.empty() ? Value{} : Value{drift});
 }
 

@@ -281,5 +281,25 @@ TEST_CASE("a preview tells what differs and what would run") {
   }
 }
 
+TEST_CASE("no failure makes an update reinstall a Component") {
+  const auto version = [](int size) {
+    const std::string value = std::to_string(size);
+    const std::string updatable =
+        "properties: {weight: " + value +
+        "}, source_interfaces: {cloudify.interfaces.relationship_lifecycle: {update: t.op}}";
+    return node("db", "Node", 1) +
+           "  part: {type: cloudify.nodes.Component, properties: {secrets: {key: " + value +
+           "}}, " + link("to", "db", updatable) + "}\n";
+  };
+  const std::string failing = GENERATE("part check_drift", "part update", "part>db update");
+  Rig rig = installed(version(1));
+  rig.answer("part check_drift", true);
+  rig.fail(failing);
+  CHECK(rig.update(version(2)).back() == failing);
+  CHECK_THAT(rig.error(), mentions(failing + " failed"));
+  CHECK(rig.update(version(3)) == Strings{"part check_drift", "part update", "part>db update"});
+  CHECK(rig.error().empty());
+}
+
 }  // namespace
 }  // namespace tutti::test
