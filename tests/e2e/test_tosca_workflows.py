@@ -370,3 +370,15 @@ def test_a_misspelt_attribute_or_state_in_a_workflow_is_reported(tutti, traced):
         assert [one["severity"] for one in found if name in one["message"]] == ["warning"]
         assert name in tutti("validate", main, "--strict", status=1).stderr
     assert sum("has no attribute" in one["message"] for one in found) == 2
+
+
+def test_an_update_tells_requirements_apart_by_name(tutti, traced):
+    def version(*names):
+        needs = ", ".join(f"{{{name}: {{node: db, relationship: Uses}}}}" for name in names)
+        nodes = f"db: {{type: Part}}, app: {{type: Part, requirements: [{needs}]}}"
+        return traced.write(f"node_templates: {{{nodes}}}")
+
+    tutti("install", version("reads", "writes"), "-d", "t")
+    traced.take()
+    tutti("update", version("writes"), "-d", "t")
+    assert traced.take() == ["app-db.remove_target", "app-db.remove_source"]

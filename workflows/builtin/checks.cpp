@@ -1,5 +1,7 @@
 #include "workflows/builtin/checks.hpp"
 
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "core/value_path.hpp"
@@ -64,6 +66,8 @@ TaskGraph drift_checks(const Topology& topology, const InstanceIds& chosen, Orde
 
 void record_checks(Progress& progress, const StageResult& stage) {
   InstanceEdits edits{progress.topology()};
+  // Relationships between the same two instances share a record, which must keep any finding.
+  std::set<std::tuple<std::string, std::string, bool>> findings;
   for (std::size_t id = 0; id < stage.graph.size(); ++id) {
     const Task& task = stage.graph[id];
     const TaskResult& result = stage.tasks[id];
@@ -73,6 +77,9 @@ void record_checks(Progress& progress, const StageResult& stage) {
     Instance& subject = edits[subject_of(task)];
     if (task.link) {
       const std::string& other = task.on_target ? task.instance : task.link->target;
+      const std::tuple side{subject.id, other, task.on_target};
+      if (findings.contains(side)) continue;
+      if (!ok || shows_drift(record)) findings.insert(side);
       store_link_drift(subject, other, task.on_target, std::move(record));
     } else if (task.name == progress.lifecycle().check_status) {
       store_status(subject, std::move(record));

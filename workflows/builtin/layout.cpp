@@ -34,6 +34,16 @@ Instance decode_place(const Value& place) {
   return instance;
 }
 
+bool are_alike(const Relationship& one, const Relationship& other) {
+  return one.target == other.target && one.type == other.type && one.name == other.name;
+}
+
+/// How many like it come before one of `node`'s relationships.
+std::ptrdiff_t rank_of(const Node& node, const Relationship& relationship) {
+  return std::count_if(node.relationships.data(), &relationship,
+                       [&](const Relationship& one) { return are_alike(one, relationship); });
+}
+
 }  // namespace
 
 Value encode_layout(const std::vector<Instance>& instances) {
@@ -71,9 +81,21 @@ InstanceIds only_in(const Topology& topology, const Topology& other) {
   return ids;
 }
 
+const Relationship* counterpart(const Node& node, const Relationship& relationship,
+                                const Node& other) {
+  std::ptrdiff_t to_pass = rank_of(node, relationship);
+  for (const Relationship& one : other.relationships) {
+    if (are_alike(one, relationship) && to_pass-- == 0) return &one;
+  }
+  return nullptr;
+}
+
 std::string link_name(const Topology& topology, const Instance& source, const Link& link) {
-  return fmt::format("{} {} {}", source.id, topology.relationship_of(source, link).type,
-                     link.target);
+  const Relationship& relationship = topology.relationship_of(source, link);
+  std::string name = fmt::format("{} {} {}", source.id, relationship.type, link.target);
+  if (!relationship.name.empty()) name += " as " + relationship.name;
+  const std::ptrdiff_t rank = rank_of(topology.node_of(source), relationship);
+  return rank == 0 ? name : fmt::format("{} #{}", name, rank + 1);
 }
 
 LinkNames link_names(const Topology& topology) {

@@ -25,9 +25,15 @@ namespace tutti {
 /// The instances of `topology` that `other` lacks.
 [[nodiscard]] InstanceIds only_in(const Topology& topology, const Topology& other);
 
+/// What one of `node`'s relationships is in `other`, the same node in another plan; null if
+/// nothing. Those with the same type, target and name are paired in their order.
+[[nodiscard]] const Relationship* counterpart(const Node& node, const Relationship& relationship,
+                                              const Node& other);
+
 using LinkNames = std::unordered_set<std::string>;
 
-/// Names a link in a way that holds from one plan to the next, as its position does not.
+/// Names a link in a way that holds from one plan to the next, as its position does not: links of
+/// counterparts have the same name.
 [[nodiscard]] std::string link_name(const Topology& topology, const Instance& source,
                                     const Link& link);
 [[nodiscard]] LinkNames link_names(const Topology& topology);

@@ -7,7 +7,7 @@
 
 #include "engine/functions/check.hpp"
 #include "engine/model/plan_codec.hpp"
-#include "workflows/builtin/update_changes.hpp"
+#include "workflows/builtin/layout.hpp"
 
 namespace tutti {
 namespace {
@@ -103,11 +103,12 @@ class Differ {
     };
     for (std::size_t at = 0; at < before.relationships.size(); ++at) {
       const Relationship& former = before.relationships[at];
-      if (counterpart(after, former) == nullptr) removed("relationship", path(at), shown(former));
+      if (counterpart(before, former, after) == nullptr)
+        removed("relationship", path(at), shown(former));
     }
     for (std::size_t at = 0; at < after.relationships.size(); ++at) {
       const Relationship& relationship = after.relationships[at];
-      if (const Relationship* former = counterpart(before, relationship)) {
+      if (const Relationship* former = counterpart(after, relationship, before)) {
         compare(path(at), *former, relationship);
       } else {
         added("relationship", path(at), shown(relationship));

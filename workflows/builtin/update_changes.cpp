@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "workflows/builtin/checks.hpp"
+#include "workflows/builtin/layout.hpp"
 #include "workflows/graph/lifecycle.hpp"
 
 namespace tutti {
@@ -33,7 +34,7 @@ bool runs_differently(const Node& before, const Node& after, const LifecycleStep
     return differs(before.operations, after.operations, step.operation);
   }
   return std::ranges::any_of(after.relationships, [&](const Relationship& relationship) {
-    const Relationship* former = counterpart(before, relationship);
+    const Relationship* former = counterpart(after, relationship, before);
     return former != nullptr && differs(*former, relationship, step.operation);
   });
 }
@@ -63,7 +64,7 @@ void take_drift_checks(Node& node, const Node& from, const Lifecycle& lifecycle)
   }
   const Relationship removed;
   for (Relationship& relationship : node.relationships) {
-    const Relationship* next = counterpart(from, relationship);
+    const Relationship* next = counterpart(node, relationship, from);
     if (next == nullptr) next = &removed;
     const std::string& check = lifecycle.check_link_drift;
     copy_operation(relationship.source_operations, next->source_operations, check);
@@ -81,13 +82,6 @@ Plan keep_scaled_counts(Plan target, const Plan& current) {
     keep_scaled_count(group.count, current.scaling_groups.get(name).count);
   }
   return target;
-}
-
-const Relationship* counterpart(const Node& node, const Relationship& like) {
-  const auto found = std::ranges::find_if(node.relationships, [&like](const Relationship& one) {
-    return one.target == like.target && one.type == like.type && one.name == like.name;
-  });
-  return found != node.relationships.end() ? &*found : nullptr;
 }
 
 bool made_differently(const Node& before, const Node& after, const Plan& plan) {

@@ -11,9 +11,6 @@ namespace tutti {
 /// `target` with the counts that scaling gave `current`, wherever the blueprint's own count stands.
 [[nodiscard]] Plan keep_scaled_counts(Plan target, const Plan& current);
 
-/// The relationship of `node` with the same type and target as `like`, if there is one.
-[[nodiscard]] const Relationship* counterpart(const Node& node, const Relationship& like);
-
 /// Whether an instance made as `before` would have come out differently as `after`. A change to an
 /// operation that has not run yet, such as `delete`, makes no difference.
 [[nodiscard]] bool made_differently(const Node& before, const Node& after, const Plan& plan);

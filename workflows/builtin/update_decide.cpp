@@ -67,7 +67,8 @@ void compare_links(Progress& progress, const Topology& next) {
         continue;
       }
       const Relationship& before = current.relationship_of(source, link);
-      const Relationship& after = *counterpart(next.node_of(source), before);
+      const Relationship& after =
+          *counterpart(current.node_of(source), before, next.node_of(source));
       if (!made_differently(before, after, next.plan())) continue;
       (implements(after, progress.lifecycle().update_link) ? changed : cut).insert(std::move(name));
     }

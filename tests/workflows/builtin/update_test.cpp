@@ -301,5 +301,39 @@ TEST_CASE("no failure makes an update reinstall a Component") {
   CHECK(rig.error().empty());
 }
 
+TEST_CASE("relationships of one type to one target are paired in their order") {
+  const auto pair = [](const std::vector<int>& weights) {
+    Strings links;
+    for (const int weight : weights) {
+      links.push_back("{type: to, target: db, properties: {weight: " + std::to_string(weight) +
+                      "}, source_interfaces: {cloudify.interfaces.relationship_lifecycle: "
+                      "{preconfigure: t.op" +
+                      std::to_string(links.size()) + "}}}");
+    }
+    return node("db", "Node", 1) +
+           node("app", "Node", 1, "relationships: [" + join(links, ", ") + "]");
+  };
+  Rig rig = installed(pair({1, 2}));
+  CHECK(preview_update(rig.topology(), plan_of(pair({1, 2})), {}).steps.empty());
+  CHECK(rig.update(pair({1, 2})).empty());
+  CHECK(rig.update(pair({1, 3})) == Strings{"app>db unlink", "app>db establish"});
+  CHECK(rig.call("app>db establish").task.link->relationship == 1);
+  CHECK(rig.update(pair({1})) == Strings{"app>db unlink"});
+  CHECK(rig.update(pair({1, 2})) == Strings{"app>db establish"});
+}
+
+TEST_CASE("a relationship's drift check does not hide what its twin found") {
+  const std::string checked =
+      "{type: to, target: db, source_interfaces: {cloudify.interfaces.relationship_lifecycle: "
+      "{check_drift: t.op}}}";
+  Rig rig = installed(node("db", "Node", 1) +
+                      node("app", "Node", 1, "relationships: [" + checked + ", " + checked + "]"));
+  rig.fail("app>db check_drift");
+  rig.run("check_drift");
+  const Map& records = rig.instance("app").system_properties;
+  CHECK(records.at("source_relationships_configuration_drift")[rig.instance("db").id]["ok"] ==
+        false);
+}
+
 }  // namespace
 }  // namespace tutti::test
