@@ -218,16 +218,27 @@ def test_the_old_blueprint_stays_for_an_update_that_stopped_in_its_checks(instal
     installed.delete("/blueprints/v1")
 
 
-def test_a_missing_file_is_found_before_anything_is_uninstalled(daemon, blueprint):
-    template = """
-        tosca_definitions_version: tosca_simple_yaml_1_3
-        topology_template:
-          node_templates:
-            %s: {type: tosca.nodes.Root, interfaces: {Standard: {operations: {create: %s}}}}
-    """
-    daemon.deploy("d", blueprint(template % ("old", "make.sh"), {"make.sh": "true"}))
+TEMPLATE = """
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    topology_template:
+      node_templates:
+        %s: {type: tosca.nodes.Root, interfaces: {Standard: {operations: {create: %s}}}}
+"""
+
+
+def test_a_templates_node_is_reinstalled_for_another_implementation(daemon, blueprint):
+    scripts = {f"{name}.sh": f"ctx instance runtime-properties ran {name}" for name in "ab"}
+    daemon.deploy("d", blueprint(TEMPLATE % ("n", "a.sh"), scripts))
     daemon.run("d", "install")
-    daemon.upload("v2", blueprint(template % ("new", "typo.sh")))
+    daemon.upload("v2", blueprint(TEMPLATE % ("n", "b.sh")))
+    daemon.finished(update(daemon, blueprint_id="v2"))
+    assert daemon.items("/node-instances")[0]["runtime_properties"] == {"ran": "b"}
+
+
+def test_a_missing_file_is_found_before_anything_is_uninstalled(daemon, blueprint):
+    daemon.deploy("d", blueprint(TEMPLATE % ("old", "make.sh"), {"make.sh": "true"}))
+    daemon.run("d", "install")
+    daemon.upload("v2", blueprint(TEMPLATE % ("new", "typo.sh")))
     path = "/deployment-updates/d/update/initiate"
     refusal = daemon.post(path, {"blueprint_id": "v2"}, expect=400)
     assert "no file 'typo.sh'" in refusal["message"]

@@ -21,7 +21,8 @@ void keep_scaled_count(InstanceCount& target, const InstanceCount& current) {
 bool differs(const Operations& before, const Operations& after, const std::string& name) {
   const Operation& one = before.get(name);
   const Operation& other = after.get(name);
-  return one.task != other.task || one.inputs != other.inputs || one.executor != other.executor;
+  return one.task != other.task || one.inputs != other.inputs || one.executor != other.executor ||
+         one.artifacts != other.artifacts || one.host != other.host;
 }
 
 bool differs(const Relationship& before, const Relationship& after, const std::string& name) {
