@@ -90,7 +90,8 @@ Topology deployed(Checked checked, const Arguments& arguments) {
 
 /// Without what only inputs can settle: its checks, and which instances of a target it chooses.
 void loosen(Node& node) {
-  node.declarations = {};
+  node.declarations = node.count_declarations = {};
+  node.input_declarations = {};
   for (auto& entry : node.capabilities) entry.second.declarations = {};
   for (Relationship& relationship : node.relationships) {
     relationship.count = relationship.target_index = relationship.filter = {};

@@ -18,7 +18,7 @@ const ValueSchema* part_of(const ValueSchema& schema, const std::string& key, co
 }  // namespace
 
 std::string attribute_key(const Strings& place) {
-  return "attribute " + join(place, " ");
+  return join(place, " ");
 }
 
 Value as_attribute(const Value& value, Strings path, const Node& node, const Plan& plan) {
@@ -33,8 +33,7 @@ Value as_attribute(const Value& value, Strings path, const Node& node, const Pla
       continue;
     }
     place.push_back(key);
-    const Parameter& declared = node.declarations.get(attribute_key(place));
-    if (declared.schema) schema = &*declared.schema;
+    schema = node.attribute_types.find(attribute_key(place));
   }
   return schema != nullptr ? value_from_tosca_text(value.as_string(), *schema, plan) : value;
 }

@@ -9,7 +9,7 @@
 
 namespace tutti {
 
-/// The key of an attribute's type among its node's `declarations`. `place` is its path in the
+/// The key of an attribute in its node's `attribute_types`. `place` is its path in the
 /// runtime properties, less the target's id in that of a relationship.
 [[nodiscard]] std::string attribute_key(const Strings& place);
 

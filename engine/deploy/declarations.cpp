@@ -53,13 +53,10 @@ bool needs_only_inputs(const Value& value) {
 }
 
 void check_operation_inputs(const Node& node, const Plan& plan, Refusal& refusal) {
-  if (node.declarations.empty()) return;
-  for (const auto& [operation, definition] : node.operations) {
-    for (const auto& [name, given] : definition.inputs) {
-      const Parameter* declared = node.declarations.find(input_key(operation, name));
-      if (declared == nullptr) continue;
-      Value value = given;
-      check(value, *declared, plan,
+  for (const auto& [operation, declarations] : node.input_declarations) {
+    for (const auto& [name, declared] : declarations) {
+      Value value = node.operations.get(operation).inputs.get(name);
+      check(value, declared, plan,
             fmt::format("input '{}' of operation '{}' of node '{}'", name, operation, node.name),
             refusal);
     }
@@ -93,20 +90,9 @@ Value targets_asked(const Node& node, const std::string& requirement, const Plan
 
 }  // namespace
 
-std::string input_key(std::string_view operation, std::string_view input) {
-  return fmt::format("input {} {}", operation, input);
-}
-
-std::string count_key(std::string_view requirement) {
-  return fmt::format("count {}", requirement);
-}
-
 void check_counts(const Plan& plan, Refusal& refusal) {
-  const std::string prefix = count_key("");
   for (const auto& [name, node] : plan.nodes) {
-    for (const auto& [key, declared] : node.declarations) {
-      if (!key.starts_with(prefix)) continue;
-      const std::string requirement = key.substr(prefix.size());
+    for (const auto& [requirement, declared] : node.count_declarations) {
       Value total = targets_asked(node, requirement, plan);
       check(total, declared, plan,
             fmt::format("the count of requirement '{}' of node '{}'", requirement, name), refusal);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/deploy/refusal.hpp"
@@ -12,15 +10,6 @@
 // as soon as they are known.
 
 namespace tutti {
-
-/// Among a capability's `declarations`: its default is how many requirements may lead there.
-inline constexpr const char* occurrences_key = "tosca.occurrences";
-
-/// Among a node's `declarations`: that of an input of one of its operations.
-[[nodiscard]] std::string input_key(std::string_view operation, std::string_view input);
-
-/// Among a node's `declarations`: the number of a requirement's targets.
-[[nodiscard]] std::string count_key(std::string_view requirement);
 
 /// Once inputs are bound, and while requirements are still open: the counts that they give.
 void check_counts(const Plan& plan, Refusal& refusal);

@@ -9,7 +9,6 @@
 
 #include "core/text.hpp"
 #include "engine/deploy/clauses.hpp"
-#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/hosting.hpp"
 #include "engine/deploy/matching.hpp"
 #include "engine/deploy/reachability.hpp"
@@ -122,10 +121,9 @@ class Fulfiller {
   [[nodiscard]] bool is_full(const Candidate& candidate) const {
     const NodeCapability& capability =
         plan_.nodes.get(candidate.node).capabilities.get(candidate.capability);
-    const std::optional<Value>& most = capability.declarations.get(occurrences_key).default_value;
-    if (!most) return false;
+    if (!capability.most_sources) return false;
     const auto sources = sources_.find({candidate.node, candidate.capability});
-    return sources != sources_.end() && sources->second >= most->as_integer();
+    return sources != sources_.end() && sources->second >= *capability.most_sources;
   }
 
   /// One whose `occurrences` are used up is the last resort of a mandatory requirement.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/value.hpp"
@@ -13,6 +14,10 @@ class Environment {
   virtual ~Environment() = default;
 
   [[nodiscard]] virtual Map runtime_properties(const std::string& instance) = 0;
+  /// An instance's state, if that may have changed since the topology was read.
+  [[nodiscard]] virtual std::optional<std::string> live_state(const std::string& /*instance*/) {
+    return std::nullopt;
+  }
   [[nodiscard]] virtual std::string secret(const std::string& name) = 0;
   /// The same, but one that was stored as other JSON than a string has that type.
   [[nodiscard]] virtual Value secret_value(const std::string& name) { return secret(name); }

@@ -92,7 +92,8 @@ struct NodeCapability {
   Strings type_hierarchy;
   Map properties;
   Map attributes;
-  Parameters declarations;  ///< As a node's.
+  Parameters declarations;          ///< As a node's.
+  std::optional<int> most_sources;  ///< How many requirements may lead here, if that is limited.
 };
 
 struct Relationship {
@@ -156,9 +157,15 @@ struct Node {
   Map attributes;  ///< What each reads as until a runtime property of its name is set.
   OrderedMap<NodeCapability> capabilities;
   OrderedMap<Artifact> artifacts;
-  /// Of the properties that hold calls, to judge them once inputs are bound.
-  Parameters declarations;
   std::vector<OpenRequirement> open_requirements;
+
+  // Of what holds calls, to judge it once inputs are bound.
+  Parameters declarations;                    ///< Of properties.
+  OrderedMap<Parameters> input_declarations;  ///< By operation.
+  Parameters count_declarations;              ///< Of the number of targets, by requirement.
+
+  /// Of the attributes that outputs are mapped to, by attribute_key.
+  OrderedMap<ValueSchema> attribute_types;
 };
 
 /// An output or a capability.

@@ -64,8 +64,11 @@ void each_field(Visit field) {
     field("attributes", &R::attributes);
     field("capabilities", &R::capabilities);
     field("artifacts", &R::artifacts);
-    field("declarations", &R::declarations);
     field("open_requirements", &R::open_requirements);
+    field("declarations", &R::declarations);
+    field("input_declarations", &R::input_declarations);
+    field("count_declarations", &R::count_declarations);
+    field("attribute_types", &R::attribute_types);
   } else if constexpr (std::is_same_v<R, Constraint>) {
     field("name", &R::name);
     field("argument", &R::argument);
@@ -122,6 +125,7 @@ void each_field(Visit field) {
     field("properties", &R::properties);
     field("attributes", &R::attributes);
     field("declarations", &R::declarations);
+    field("most_sources", &R::most_sources);
   } else if constexpr (std::is_same_v<R, OpenRequirement::Candidate>) {
     field("node", &R::node);
     field("capability", &R::capability);

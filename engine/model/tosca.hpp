@@ -21,10 +21,11 @@
 // attribute is present, as null if it has no value. A Parameter has a `schema`, and its `type` is
 // only shown. Constraints and 1.x filters become calls, through tosca_constraint.
 //
-// Operations. The full name is "INTERFACE.OPERATION", where any interface whose type is or derives
-// from the normative Standard or Configure goes by that name. `inputs` has the interface's, then
-// the operation's own. An artifact is `artifacts`, with `task` empty; "module:function" is `task`,
-// whole, with `plugin` empty. A relationship's are all given as `source_operations`.
+// Operations. The full name is "INTERFACE.OPERATION", where the interface whose type is or derives
+// from the normative Standard or Configure goes by that name, and a second keeps its own. `inputs`
+// has the interface's, then the operation's own. An artifact is `artifacts`, with `task` empty;
+// "module:function" is `task`, whole, with `plugin` empty. A relationship's are all given as
+// `source_operations`.
 //
 // Requirements. One that names its target is a Relationship; any other is an OpenRequirement, even
 // with no candidate. `count` is null for a named target in 1.x, and at least 1 otherwise. A node

@@ -15,7 +15,7 @@ void declare(Node& node, const Strings& owner, const Features& features, const N
       if (!mapped.contains(name)) continue;
       Strings place = owner;
       place.push_back(name);
-      node.declarations[attribute_key(place)].schema = definition.schema;
+      node.attribute_types.set(attribute_key(place), definition.schema);
     }
   }
 }

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/deploy/declarations.hpp"
 #include "engine/deploy/hosting.hpp"
 #include "engine/model/tosca.hpp"
 #include "engine/reading/dependencies.hpp"
@@ -37,7 +36,7 @@ struct Tally {
 
 /// For a count that is known only once inputs are bound.
 void declare_count(Node& node, const std::string& requirement, const Range& range) {
-  Parameter& declared = node.declarations[count_key(requirement)];
+  Parameter& declared = node.count_declarations[requirement];
   declared.required = false;
   declared.schema = ValueSchema{.type = "integer"};
   declared.schema->validations.push_back(tosca_constraint("greater_or_equal", range.least));
@@ -92,9 +91,12 @@ class Requirements {
     for (const auto& candidate : open.candidates) {
       NodeTemplate& target = service_.nodes.at(candidate.node);
       std::int64_t* room = room_in(target, candidate.capability);
-      if (room != nullptr)
-        target.node.capabilities[candidate.capability].declarations[occurrences_key].default_value =
-            Value{target.type->capabilities.get(candidate.capability).occurrences.most};
+      if (room != nullptr) {
+        const std::int64_t most =
+            target.type->capabilities.get(candidate.capability).occurrences.most;
+        target.node.capabilities[candidate.capability].most_sources =
+            static_cast<int>(std::min<std::int64_t>(most, INT32_MAX));
+      }
       if (missing <= 0 || open.relationship.optional) continue;
       if (room != nullptr && --*room < 0) {
         met_full = true;

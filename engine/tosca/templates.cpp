@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "engine/deploy/declarations.hpp"
 #include "engine/functions/call.hpp"
 #include "engine/tosca/artifacts.hpp"
 #include "engine/tosca/definitions.hpp"
@@ -125,8 +124,8 @@ class NodeReader {
         for (const auto& [input, definition] : inputs_of(interface, operation)) {
           // Types are often only nominal here, so only an input with clauses refuses a deployment.
           if (contains_call(definition.value) && !definition.schema.validations.empty())
-            node_.declarations.set(input_key(full_name, input),
-                                   {.required = false, .schema = definition.schema});
+            node_.input_declarations[full_name].set(
+                input, {.required = false, .schema = definition.schema});
           // The standard's own examples give an interface's inputs to only some of its operations.
           if (definition.required && !definition.has_value() && definition.written &&
               operation.inputs.contains(input))

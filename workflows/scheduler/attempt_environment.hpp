@@ -1,15 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "engine/functions/tosca/live_states.hpp"
 #include "workflows/scheduler/store_environment.hpp"
 
 namespace tutti {
 
 /// A stage's topology has the states that it began with, so an attempt asks the store for them.
-class AttemptEnvironment final : public StoreEnvironment, public LiveStates {
+class AttemptEnvironment final : public StoreEnvironment {
  public:
   /// `deployment` must outlive it.
   AttemptEnvironment(Store& store, const DeploymentRecord& deployment, SecretObserver on_secret)
@@ -17,12 +17,13 @@ class AttemptEnvironment final : public StoreEnvironment, public LiveStates {
         instances_{store.instances},
         own_{deployment} {}
 
-  [[nodiscard]] std::string state_of(const Instance& instance) override {
+  [[nodiscard]] std::optional<std::string> live_state(const std::string& instance) override {
     ListQuery query;
     query.filters.set("deployment_id", {own_.id});
-    query.filters.set("id", {instance.id});
+    query.filters.set("id", {instance});
     const auto found = instances_.list(Reach{own_.ownership.tenant}, query).items;
-    return found.empty() ? instance.state : found.front().instance.state;
+    if (found.empty()) return std::nullopt;
+    return found.front().instance.state;
   }
 
  private:

@@ -6,7 +6,6 @@
 #include "core/text.hpp"
 #include "engine/functions/look_up.hpp"
 #include "engine/functions/tosca/bodies.hpp"
-#include "engine/functions/tosca/live_states.hpp"
 #include "engine/functions/tosca/operation.hpp"
 #include "engine/functions/tosca/path.hpp"
 #include "engine/functions/tosca/scalars.hpp"
@@ -65,8 +64,8 @@ const Value& stored_in(Evaluator& evaluator, const Entity& entity) {
 Value attribute_of(Evaluator& evaluator, const Entity& entity, KeyPath path);
 
 std::string state_of(Evaluator& evaluator, const Instance& instance) {
-  auto* live = dynamic_cast<LiveStates*>(&evaluator.environment());
-  const std::string state = live != nullptr ? live->state_of(instance) : instance.state;
+  const std::string state =
+      evaluator.environment().live_state(instance.id).value_or(instance.state);
   return state == "uninitialized" ? "initial" : state;
 }
 
