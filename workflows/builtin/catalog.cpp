@@ -5,6 +5,7 @@
 #include "core/ordered_map.hpp"
 #include "core/text.hpp"
 #include "engine/model/tosca.hpp"
+#include "workflows/builtin/debts.hpp"
 #include "workflows/builtin/score.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/steps.hpp"

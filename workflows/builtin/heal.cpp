@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/some_of.hpp"
 #include "workflows/builtin/checks.hpp"
+#include "workflows/builtin/debts.hpp"
 #include "workflows/builtin/outcomes.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/workflows.hpp"
@@ -108,6 +109,7 @@ void record_cures(Progress& progress, const StageResult& stage) {
 
 void prepare_uninstall(Progress& progress) {
   refuse_forbidden_reinstall(progress, "the heal operations failed for");
+  if (progress.reason_to_give_up().empty()) owe_links_to(progress, progress.noted_ids("reinstall"));
 }
 
 TaskGraph uninstall_marked(const Progress& progress) {
@@ -120,10 +122,15 @@ void prepare_install(Progress& progress) {
   InstanceEdits edits{progress.topology()};
   for (const std::string& id : progress.noted_ids("reinstall")) forget_checks(edits[id]);
   progress.change(edits.change());
+  prepare_to_bring_up(progress, progress.noted_ids("reinstall"));
 }
 
 TaskGraph install_marked(const Progress& progress) {
   return bring_up(progress.topology(), progress.noted_ids("reinstall"));
+}
+
+void record_install(Progress& progress, const StageResult& stage) {
+  record_bringing_up(progress, stage, progress.noted_ids("reinstall"));
 }
 
 }  // namespace
@@ -163,6 +170,7 @@ Phases builtin::heal() {
           {.name = "install",
            .prepare = prepare_install,
            .build = install_marked,
+           .record = record_install,
            .retry = Phase::Retry::from_scratch}};
 }
 

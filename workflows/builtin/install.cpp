@@ -1,5 +1,4 @@
-#include <utility>
-
+#include "workflows/builtin/debts.hpp"
 #include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/workflows.hpp"
 #include "workflows/graph/deployment_operation.hpp"
@@ -7,8 +6,25 @@
 namespace tutti::builtin {
 namespace {
 
+void prepare_install(Progress& progress) {
+  prepare_to_bring_up(progress, selected(progress));
+}
+
+void check_and_prepare_install(Progress& progress) {
+  check_filters(progress);
+  prepare_install(progress);
+}
+
 TaskGraph install_selected(const Progress& progress) {
   return bring_up(progress.topology(), selected(progress));
+}
+
+void record_install(Progress& progress, const StageResult& stage) {
+  record_bringing_up(progress, stage, selected(progress));
+}
+
+void prepare_uninstall(Progress& progress) {
+  owe_links_to(progress, selected(progress));
 }
 
 TaskGraph uninstall_selected(const Progress& progress) {
@@ -28,6 +44,7 @@ void choose_unfinished(Progress& progress) {
     return !progress.lifecycle().rollback.contains(progress.topology().at(id).state);
   });
   progress.note_ids("unfinished", unfinished);
+  owe_links_to(progress, unfinished);
   progress.notes().set("full", progress.arguments().flag("full_rollback"));
 }
 
@@ -54,8 +71,9 @@ TaskGraph uninstall_all_if_asked(const Progress& progress) {
 
 Phases install() {
   return {{.name = "install",
-           .prepare = check_filters,
+           .prepare = check_and_prepare_install,
            .build = install_selected,
+           .record = record_install,
            .retry = Phase::Retry::from_scratch}};
 }
 
@@ -63,12 +81,17 @@ Phases uninstall() {
   return {{.name = "uninstall children",
            .prepare = check_filters,
            .build = uninstall_children_if_asked},
-          {.name = "uninstall", .build = uninstall_selected, .retry = Phase::Retry::again}};
+          {.name = "uninstall",
+           .prepare = prepare_uninstall,
+           .build = uninstall_selected,
+           .retry = Phase::Retry::again}};
 }
 
 Phases reinstall() {
-  Phases phases{uninstall().back(), install().front()};
-  std::swap(phases.front().prepare, phases.back().prepare);  // The filters are checked first.
+  Phases phases{{.name = "check the filters", .prepare = check_filters},
+                uninstall().back(),
+                install().front()};
+  phases.back().prepare = prepare_install;
   return phases;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "workflows/builtin/debts.hpp"
 #include "workflows/builtin/layout.hpp"
 #include "workflows/builtin/scale_request.hpp"
 #include "workflows/builtin/workflows.hpp"
@@ -45,6 +46,7 @@ void drop_unfinished(Progress& progress) {
   change.plan =
       with_count(topology.plan(), before["entity"].as_string(), before["count"].as_integer());
   progress.change(std::move(change));
+  forget_lost_links(progress);
 }
 
 OnFailure on_failure(const Progress& progress) {
@@ -68,6 +70,7 @@ void settle_leftovers(Progress& progress) {
     return !is_started(progress.topology().at(id));
   });
   if (!progress.arguments().flag("abort_started") || !broken) keep_unfinished(progress);
+  owe_links_to(progress, unfinished(progress.topology()));
 }
 
 void add_instances(Progress& progress, const std::string& entity, const Topology& outcome) {
@@ -80,6 +83,7 @@ void add_instances(Progress& progress, const std::string& entity, const Topology
   }
   change.plan = outcome.plan();
   progress.change(std::move(change));
+  prepare_to_bring_up(progress, unfinished(progress.topology()));
 }
 
 void begin_scaling(Progress& progress) {
@@ -92,6 +96,7 @@ void begin_scaling(Progress& progress) {
     return;
   }
   progress.note_ids("surplus", only_in(progress.topology(), outcome));
+  owe_links_to(progress, progress.noted_ids("surplus"));
   progress.notes().set("scale_in", Map{{"entity", request.entity()},
                                        {"count", count_in(outcome.plan(), request.entity())},
                                        {"layout", encode_layout(outcome.instances())}});
@@ -101,8 +106,13 @@ TaskGraph install_added(const Progress& progress) {
   return bring_up(progress.topology(), unfinished(progress.topology()));
 }
 
+void record_install(Progress& progress, const StageResult& stage) {
+  record_bringing_up(progress, stage, unfinished(progress.topology()));
+}
+
 void keep_added_if_installed(Progress& progress) {
   if (!is_recovering(progress)) keep_unfinished(progress);
+  owe_links_to(progress, unfinished(progress.topology()));
 }
 
 TaskGraph uninstall_surplus(const Progress& progress) {
@@ -120,6 +130,7 @@ void drop_surplus(Progress& progress) {
   change.plan =
       with_count(before.plan(), scale_in["entity"].as_string(), scale_in["count"].as_integer());
   progress.change(std::move(change));
+  forget_lost_links(progress);
   progress.notes().erase("scale_in");
 
   LinkNames moved = link_names(progress.topology());
@@ -152,6 +163,7 @@ Phases builtin::scale() {
       {.name = "install",
        .prepare = begin_scaling,
        .build = install_added,
+       .record = record_install,
        .retry = Retry::from_scratch,
        .recovers = rolls_back},
       {.name = "rollback",

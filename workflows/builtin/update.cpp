@@ -45,16 +45,19 @@ void forget_what_went(Progress& progress) {
 }
 
 /// An instance that would have nothing to stand on is left for a later `install`.
-void owe_additions(InstanceEdits& edits, const Topology& next, const Topology& before) {
+void owe_additions(InstanceEdits& edits, const Topology& next, const Topology& before,
+                   bool skip_install) {
   const LinkNames former_links = link_names(before);
   for (const Instance* instance : in_dependency_order(next)) {
     if (before.find(instance->id) == nullptr) {
       const bool supported = std::ranges::all_of(instance->links, [&](const Link& link) {
         return is_started(next.at(link.target)) || is_owed_install(edits[link.target]);
       });
-      if (supported) owe_install(edits[instance->id]);
+      if (supported && !skip_install) owe_install(edits[instance->id]);
     } else if (is_started(*instance)) {
       for (const Link& link : instance->links) {
+        // Even with skip_install, a link is due when its target is installed at last.
+        if (skip_install && is_started(next.at(link.target))) continue;
         const std::string name = link_name(next, *instance, link);
         if (!former_links.contains(name)) owe_link(edits[instance->id], name);
       }
@@ -95,7 +98,7 @@ void move_to_new_plan(Progress& progress) {
   for (const std::string& id : progress.noted_ids("forced")) {
     if (next.find(id) != nullptr) owe_install(edits[id]);
   }
-  if (!update_flags(progress).skip_install) owe_additions(edits, next, before);
+  owe_additions(edits, next, before, update_flags(progress).skip_install);
   owe_updates(edits, next, progress);
 
   TopologyChange change = change_to(before, apply_change(next, edits.change()).instances());
@@ -103,6 +106,7 @@ void move_to_new_plan(Progress& progress) {
   change.adopts_update = true;
   use_blueprint(change, notes.get("new_blueprint"));
   progress.change(std::move(change));
+  forget_lost_links(progress);
   notes = {};
 }
 

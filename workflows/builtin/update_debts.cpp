@@ -2,15 +2,12 @@
 
 #include "workflows/builtin/checks.hpp"
 #include "workflows/builtin/outcomes.hpp"
+#include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/update_changes.hpp"
 #include "workflows/graph/topology_edit.hpp"
 
 namespace tutti {
 namespace {
-
-// An update in place is owed wherever there is a record of drift.
-constexpr const char* install_key = "pending_install";
-constexpr const char* links_key = "pending_links";
 
 void update_in_place(Sequence& sequence, const Topology& topology, OnFailure on_failure) {
   const Instance& instance = sequence.instance();
@@ -27,31 +24,7 @@ void update_in_place(Sequence& sequence, const Topology& topology, OnFailure on_
   });
 }
 
-void establish_owed_links(Sequence& sequence, const Topology& topology) {
-  const Value& owed = sequence.instance().system_properties.get(links_key);
-  if (owed.is_null()) return;
-  sequence.establish([&](const Link& link) {
-    const Instance& target = topology.at(link.target);
-    return (is_started(target) || is_owed_install(target)) &&
-           owed.find(link_name(topology, sequence.instance(), link)) != nullptr;
-  });
-}
-
 }  // namespace
-
-bool is_owed_install(const Instance& instance) {
-  return !is_started(instance) && instance.system_properties.contains(install_key);
-}
-
-void owe_install(Instance& instance) {
-  instance.system_properties.set(install_key, true);
-}
-
-void owe_link(Instance& source, const std::string& link_name) {
-  Value& owed = source.system_properties[links_key];
-  if (!owed.is_map()) owed = Map{};
-  owed.as_map().set(link_name, true);
-}
 
 void owe_what_goes(Progress& progress, const InstanceIds& going, const LinkNames& cut) {
   const Topology& topology = progress.topology();
@@ -94,12 +67,16 @@ TaskGraph pay_debts(const Topology& topology, OnFailure on_failure) {
       sequence.follow(sequence.lifecycle().install);
     } else if (is_started(sequence.instance())) {
       update_in_place(sequence, topology, on_failure);
-      establish_owed_links(sequence, topology);
+      establish_owed_links(sequence, topology, [&topology](const Link& link) {
+        const Instance& target = topology.at(link.target);
+        return is_started(target) || is_owed_install(target);
+      });
     }
   });
 }
 
 InstanceIds record_payments(Progress& progress, const StageResult& stage) {
+  record_bringing_up(progress, stage, all_instances(progress.topology()));
   const Topology& topology = progress.topology();
   const OrderedMap<InstanceOutcome> outcomes = outcomes_of(stage);
   InstanceEdits edits{topology};
@@ -112,9 +89,6 @@ InstanceIds record_payments(Progress& progress, const StageResult& stage) {
         progress.lifecycle().update.is_offered_by(topology.node_of(instance))) {
       forget_drift(edits[instance.id]);
     }
-    if (instance.system_properties.empty()) continue;
-    edits[instance.id].system_properties.erase(install_key);
-    edits[instance.id].system_properties.erase(links_key);
   }
   for (std::size_t id = 0; id < stage.graph.size(); ++id) {
     const Task& task = stage.graph[id];

@@ -1,22 +1,16 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/model/instance.hpp"
+#include "workflows/builtin/debts.hpp"
 #include "workflows/builtin/layout.hpp"
 #include "workflows/builtin/progress.hpp"
 #include "workflows/graph/build_graph.hpp"
 #include "workflows/graph/workflow.hpp"
 
-// What an update still owes each instance: an install, links to establish, an update in place. It
-// is kept with the instance, not in the memo, so that a new update finishes the work of a failed
-// one, whichever blueprint it moves to.
+// How an update marks and pays its debts, so that a new one finishes the work of a failed one,
+// whichever blueprint it moves to. An update in place is owed wherever there is a record of drift.
 
 namespace tutti {
-
-[[nodiscard]] bool is_owed_install(const Instance& instance);
-void owe_install(Instance& instance);
-void owe_link(Instance& source, const std::string& link_name);
 
 /// Owes an install to those of `going` that are present, and an establish to each link that is
 /// among `cut` or leads to one of them. Call it before they are taken down.

@@ -117,16 +117,6 @@ TaskGraph build_graph(const Topology& topology, Order order,
   return Builder{topology, order}.build(fill);
 }
 
-TaskGraph bring_up(const Topology& topology, const InstanceIds& chosen) {
-  return build_graph(topology, Order::targets_first, [&chosen](Sequence& sequence) {
-    if (chosen.contains(sequence.instance().id)) {
-      sequence.follow(sequence.lifecycle().install);
-    } else if (is_started(sequence.instance())) {
-      sequence.establish([&chosen](const Link& link) { return chosen.contains(link.target); });
-    }
-  });
-}
-
 TaskGraph take_down(const Topology& topology, const InstanceIds& chosen,
                     const LifecycleSteps& steps, OnFailure on_failure) {
   return build_graph(topology, Order::sources_first, [&](Sequence& sequence) {

@@ -21,9 +21,6 @@ enum class Order { none, targets_first, sources_first };
 [[nodiscard]] TaskGraph build_graph(const Topology& topology, Order order,
                                     const std::function<void(Sequence&)>& fill);
 
-/// Installs `chosen`. Each other instance that is started establishes its links to them.
-[[nodiscard]] TaskGraph bring_up(const Topology& topology, const InstanceIds& chosen);
-
 /// Takes `chosen` through `steps`. Each other instance that is present first unlinks from them.
 [[nodiscard]] TaskGraph take_down(const Topology& topology, const InstanceIds& chosen,
                                   const LifecycleSteps& steps, OnFailure on_failure);

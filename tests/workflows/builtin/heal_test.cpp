@@ -22,6 +22,11 @@ TEST_CASE("healing an instance without a check reinstalls its host, and no other
     CHECK(rig.resume() == Strings{"vm create", "app create", "lb>app establish"});
     CHECK(rig.error().empty());
   }
+  SECTION("or finished by an install") {
+    rig.fail("app create");
+    rig.run("heal", named);
+    CHECK(rig.run("install") == Strings{"app create", "lb>app establish"});
+  }
   SECTION("or followed by a heal of whatever is broken") {
     rig.fail("app create");
     rig.run("heal", named);

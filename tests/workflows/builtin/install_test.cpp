@@ -107,6 +107,28 @@ TEST_CASE("an instance left out by a filter only unlinks and establishes") {
   }
 }
 
+TEST_CASE("an install establishes a started source's link to a target that comes back") {
+  Rig rig{stack};
+  rig.run("install");
+  rig.run("uninstall", "{node_ids: [db]}");
+  const Strings whole{"db create", "db configure", "db start", "app>db establish"};
+  SECTION("once") {
+    CHECK(rig.run("install") == whole);
+  }
+  SECTION("or in the next install, if that fails") {
+    rig.fail("app>db establish");
+    CHECK(rig.run("install") == whole);
+    CHECK(rig.run("install") == Strings{"app>db establish"});
+  }
+  SECTION("or in a subgraph retry") {
+    rig.subgraph_retries = 1;
+    rig.fail("app>db establish");
+    CHECK(rig.run("install").size() == whole.size() + 1);
+  }
+  CHECK(rig.error().empty());
+  CHECK(rig.run("install").empty());
+}
+
 TEST_CASE("a relationship may wait for one operation of its target") {
   Rig rig{R"(
   db: {type: Service}

@@ -32,6 +32,7 @@ TEST_CASE("scale adds and removes instances, and the balancer follows") {
   rig.run("scale", by(-1, "exclude_instances: [" + rig.instance("web3").id + "]"));
   CHECK(rig.states() == "lb:started web3:started");
   CHECK(rig.instance("lb").links.size() == 1);
+  CHECK(rig.instance("lb").system_properties.empty());
   CHECK(count_of_web(rig) == 1);
   CHECK(rig.run("scale", by(0)).empty());
 }
@@ -48,6 +49,7 @@ TEST_CASE("a failed scale-out deletes all that it made") {
     CHECK(rig.error() == "web4 configure failed");
     CHECK(rig.states() == "lb:started web:started web2:started");
     CHECK(rig.instance("lb").links.size() == 2);
+    CHECK(rig.instance("lb").system_properties.empty());
     CHECK(count_of_web(rig) == 2);
 
     rig.resume();
@@ -68,6 +70,12 @@ TEST_CASE("a failed scale-out deletes all that it made") {
     SECTION("then a resume finishes it") {
       CHECK(rig.resume() ==
             Strings{"web4 configure", "web4 start", "lb>web3 establish", "lb>web4 establish"});
+    }
+    SECTION("or an install does, with the links to those that had started") {
+      CHECK(rig.run("install") ==
+            Strings{"web4 configure", "web4 start", "lb>web3 establish", "lb>web4 establish"});
+      CHECK(rig.run("install").empty());
+      CHECK(rig.instance("lb").system_properties.empty());
     }
     SECTION("or abort_started clears it away") {
       rig.run("scale", by(1, "abort_started: true"));

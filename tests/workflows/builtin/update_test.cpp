@@ -57,6 +57,9 @@ TEST_CASE("an update removes with the old blueprint, and adds with the new") {
   SECTION("or skips either") {
     CHECK(rig.update(next, "{skip_install: true, skip_uninstall: true}").empty());
     CHECK(rig.states() == "app:started pg:uninitialized");
+    CHECK(rig.update(next).empty());
+    CHECK(rig.run("install") == Strings{"pg create", "app>pg establish"});
+    CHECK(owes_nothing(rig));
   }
   SECTION("but never adds first") {
     CHECK_THROWS_WITH(rig.update(next, "{install_first: true}"), mentions("install_first"));
