@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "workflows/builtin/checks.hpp"
 #include "workflows/builtin/layout.hpp"
 #include "workflows/builtin/outcomes.hpp"
 #include "workflows/builtin/update_changes.hpp"
@@ -69,6 +70,21 @@ void owe_links_to(Progress& progress, const InstanceIds& going) {
   progress.change(edits.change());
 }
 
+TopologyChange without_debts(const Topology& topology, const InstanceIds& ids) {
+  InstanceEdits edits{topology};
+  for (const Instance& instance : topology.instances()) {
+    if (instance.system_properties.empty() || !ids.contains(instance.id)) continue;
+    for (const char* key : {install_key, links_key})
+      edits[instance.id].system_properties.erase(key);
+  }
+  return edits.change();
+}
+
+void prepare_to_take_down(Progress& progress, const InstanceIds& going) {
+  progress.change(without_debts(progress.topology(), going));
+  owe_links_to(progress, going);
+}
+
 void forget_lost_links(Progress& progress) {
   const Topology& topology = progress.topology();
   InstanceEdits edits{topology};
@@ -91,6 +107,11 @@ void prepare_to_bring_up(Progress& progress, const InstanceIds& chosen) {
   InstanceEdits edits{topology};
   for (const Instance& instance : topology.instances()) {
     const bool is_chosen = chosen.contains(instance.id);
+    if (is_chosen && !is_started(instance) && !instance.system_properties.empty()) {
+      // Its install establishes every link, and what is made anew has not drifted.
+      edits[instance.id].system_properties.erase(links_key);
+      if (!is_present(instance)) forget_checks(edits[instance.id]);
+    }
     // A link to a half-installed target was marked when that began, unless it is established.
     owe_links(edits, topology, instance, [&](const Link& link) {
       return chosen.contains(link.target) && (!is_chosen || !is_present(topology.at(link.target)));

@@ -20,6 +20,12 @@ void owe_link(Instance& source, const std::string& link_name);
 /// Call it before `going` are taken down: the started instances that stay will unlink from them.
 void owe_links_to(Progress& progress, const InstanceIds& going);
 
+/// The change after which nothing is owed to `ids`, nor by them.
+[[nodiscard]] TopologyChange without_debts(const Topology& topology, const InstanceIds& ids);
+
+/// Call it before a workflow other than an update uninstalls `going`.
+void prepare_to_take_down(Progress& progress, const InstanceIds& going);
+
 /// Call it when links have been removed.
 void forget_lost_links(Progress& progress);
 

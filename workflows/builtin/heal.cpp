@@ -109,7 +109,8 @@ void record_cures(Progress& progress, const StageResult& stage) {
 
 void prepare_uninstall(Progress& progress) {
   refuse_forbidden_reinstall(progress, "the heal operations failed for");
-  if (progress.reason_to_give_up().empty()) owe_links_to(progress, progress.noted_ids("reinstall"));
+  if (!progress.reason_to_give_up().empty()) return;
+  prepare_to_take_down(progress, progress.noted_ids("reinstall"));
 }
 
 TaskGraph uninstall_marked(const Progress& progress) {
@@ -119,9 +120,6 @@ TaskGraph uninstall_marked(const Progress& progress) {
 }
 
 void prepare_install(Progress& progress) {
-  InstanceEdits edits{progress.topology()};
-  for (const std::string& id : progress.noted_ids("reinstall")) forget_checks(edits[id]);
-  progress.change(edits.change());
   prepare_to_bring_up(progress, progress.noted_ids("reinstall"));
 }
 

@@ -24,7 +24,7 @@ void record_install(Progress& progress, const StageResult& stage) {
 }
 
 void prepare_uninstall(Progress& progress) {
-  owe_links_to(progress, selected(progress));
+  prepare_to_take_down(progress, selected(progress));
 }
 
 TaskGraph uninstall_selected(const Progress& progress) {
@@ -59,6 +59,11 @@ TaskGraph undo_unfinished(const Progress& progress) {
       unlink_from(sequence, topology, unfinished);
     }
   });
+}
+
+void prepare_full_rollback(Progress& progress) {
+  if (!progress.notes().get("full").truthy()) return;
+  prepare_to_take_down(progress, all_instances(progress.topology()));
 }
 
 TaskGraph uninstall_all_if_asked(const Progress& progress) {
@@ -97,7 +102,10 @@ Phases reinstall() {
 
 Phases rollback() {
   return {{.name = "rollback", .prepare = choose_unfinished, .build = undo_unfinished},
-          {.name = "uninstall", .build = uninstall_all_if_asked, .retry = Phase::Retry::again}};
+          {.name = "uninstall",
+           .prepare = prepare_full_rollback,
+           .build = uninstall_all_if_asked,
+           .retry = Phase::Retry::again}};
 }
 
 }  // namespace tutti::builtin

@@ -96,7 +96,7 @@ void begin_scaling(Progress& progress) {
     return;
   }
   progress.note_ids("surplus", only_in(progress.topology(), outcome));
-  owe_links_to(progress, progress.noted_ids("surplus"));
+  prepare_to_take_down(progress, progress.noted_ids("surplus"));
   progress.notes().set("scale_in", Map{{"entity", request.entity()},
                                        {"count", count_in(outcome.plan(), request.entity())},
                                        {"layout", encode_layout(outcome.instances())}});

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "workflows/builtin/debts.hpp"
+#include "workflows/builtin/selection.hpp"
 #include "workflows/builtin/step_tasks.hpp"
 
 // A stage holds every step that can be planned now. A step with a condition cannot be until those
@@ -196,7 +198,13 @@ class StepsRun {
 }  // namespace
 
 Step advance_steps(const std::string& name, const WorkflowState& state) {
-  return StepsRun{name, state}.next();
+  Step step = StepsRun{name, state}.next();
+  const bool begins_uninstall = name == "uninstall" && state.previous == nullptr;
+  const bool ends_install = name == "install" && !step.graph;
+  if ((begins_uninstall || ends_install) && step.error.empty()) {
+    step.change = without_debts(state.topology, all_instances(state.topology));
+  }
+  return step;
 }
 
 }  // namespace tutti

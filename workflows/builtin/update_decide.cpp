@@ -29,6 +29,18 @@ Topology destination(const Progress& progress) {
   return {std::move(plan), std::move(instances)};
 }
 
+/// What an earlier update left unfinished may have lost its support since. `install` takes over.
+void drop_unsupported_debts(Progress& progress, const Topology& next) {
+  const Topology& current = progress.topology();
+  const Strings listed = instance_ids(progress, "reinstall_list");
+  InstanceIds coming(listed.begin(), listed.end());
+  if (!update_flags(progress).skip_install) coming.merge(only_in(next, current));
+  for (const Instance& instance : current.instances()) {
+    if (is_owed_install(instance)) coming.insert(instance.id);
+  }
+  progress.change(without_debts(current, unsupported_among(next, coming)));
+}
+
 void compare_nodes(Progress& progress, const Topology& next) {
   const Topology& current = progress.topology();
   const Strings listed = instance_ids(progress, "reinstall_list");
@@ -138,6 +150,7 @@ void compare(Progress& progress) {
   progress.note_ids("removed", removed);
   progress.notes().set("target", encode(next.plan()));
   progress.notes().set("layout", encode_layout(next.instances()));
+  drop_unsupported_debts(progress, next);
   compare_nodes(progress, next);
   compare_links(progress, next);
   if (!flags.skip_drift_check && has_drift_checks(next.plan())) enter_drift_view(progress, next);

@@ -157,6 +157,22 @@ std::vector<const Instance*> in_dependency_order(const Topology& topology) {
   return ordered;
 }
 
+InstanceIds unsupported_among(const Topology& topology, const InstanceIds& wanted) {
+  InstanceIds unsupported;
+  if (wanted.empty()) return unsupported;
+  const auto leads_nowhere = [&](const Link& link) {
+    return unsupported.contains(link.target) ||
+           (!wanted.contains(link.target) && !is_started(topology.at(link.target)));
+  };
+  for (const Instance* instance : in_dependency_order(topology)) {
+    if (wanted.contains(instance->id) && !is_started(*instance) &&
+        std::ranges::any_of(instance->links, leads_nowhere)) {
+      unsupported.insert(instance->id);
+    }
+  }
+  return unsupported;
+}
+
 InstanceIds with_contents(const Topology& topology, InstanceIds containers) {
   if (containers.empty()) return containers;
   for (const Instance* instance : in_dependency_order(topology)) {

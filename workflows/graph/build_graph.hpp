@@ -31,6 +31,10 @@ void unlink_from(Sequence& sequence, const Topology& topology, const InstanceIds
 /// Every instance, each after all that it links to.
 [[nodiscard]] std::vector<const Instance*> in_dependency_order(const Topology& topology);
 
+/// Those of `wanted` that are not started and could not be installed in order: something that they
+/// depend on is not started, and would not come to be.
+[[nodiscard]] InstanceIds unsupported_among(const Topology& topology, const InstanceIds& wanted);
+
 /// `containers` and all that they hold, at any depth.
 [[nodiscard]] InstanceIds with_contents(const Topology& topology, InstanceIds containers);
 

@@ -338,5 +338,36 @@ TEST_CASE("a relationship's drift check does not hide what its twin found") {
         false);
 }
 
+TEST_CASE("what a failed update owes ends when another workflow takes over") {
+  Rig rig = installed(stack(1, 1));
+  rig.fail("app create");
+  rig.update(stack(1, 2));
+  SECTION("and installs the instance") {
+    rig.run(GENERATE("install", "reinstall", "heal"));
+    CHECK(rig.states() == "app:started lb:started vm:started");
+    CHECK(owes_nothing(rig));
+  }
+  SECTION("or uninstalls it") {
+    rig.run("uninstall");
+    CHECK(owes_nothing(rig));
+  }
+  SECTION("or rolls everything back") {
+    rig.run("rollback", "{full_rollback: true}");
+    CHECK(owes_nothing(rig));
+  }
+  SECTION("or uninstalls what it stands on") {
+    rig.run("uninstall", "{node_ids: [vm]}");
+  }
+  CHECK(rig.update(stack(1, 2)).empty());
+}
+
+TEST_CASE("an instance that is made anew is owed no update in place") {
+  Rig rig = installed(node("app", "Updatable", 1));
+  rig.fail("app update");
+  rig.update(node("app", "Updatable", 2), "{skip_reinstall: true}");
+  rig.run("reinstall");
+  CHECK(rig.update(node("app", "Updatable", 2)).empty());
+}
+
 }  // namespace
 }  // namespace tutti::test
