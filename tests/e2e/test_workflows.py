@@ -292,3 +292,33 @@ def test_workflows_that_change_nothing_leave_an_execution_resumable(site):
     site("run", "scale", "-p", "scalable_entity_name=wab", status=1)
     site("resume", "--execution", old)
     assert site.states() == ["lb started", "web started"]
+
+
+@pytest.mark.parametrize("subgraph_retries", [0, 1])
+def test_a_scale_out_is_rolled_back_beside_a_branch_that_never_ends(
+    tutti, blueprint, tmp_path, subgraph_retries
+):
+    main = blueprint(
+        """
+        node_templates:
+          broken:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: abort.sh}}
+          stubborn:
+            type: cloudify.nodes.Root
+            interfaces:
+              cloudify.interfaces.lifecycle: {create: {implementation: retry.sh, max_retries: -1}}
+        groups: {both: {members: [broken, stubborn]}}
+        policies: {scaling: {type: cloudify.policies.scaling, targets: [both]}}
+        """,
+        {
+            "abort.sh": f"[ ! -e {tmp_path}/trouble ] || ctx abort_operation hopeless",
+            "retry.sh": f"[ ! -e {tmp_path}/trouble ] || ctx retry_operation again",
+        },
+    )
+    tutti("install", main, "-d", "d")
+    (tmp_path / "trouble").touch()
+    options = "-d", "d", "--wait-after-fail", 1, "--subgraph-retries", subgraph_retries
+    ended = tutti("run", "scale", "-p", "scalable_entity_name=both", *options, status=1)
+    assert "hopeless" in ended.stderr
+    assert len(tutti.json("instances", "-d", "d")) == 2

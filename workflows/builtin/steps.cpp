@@ -83,7 +83,7 @@ class StepsRun {
           answered = answered || !handlers_.contains(key(handler));
           handlers_.set(key(handler), true);
         }
-      } else if (std::ranges::none_of(step.after, held_it_up)) {
+      } else if (!any_is(State::not_run) && std::ranges::none_of(step.after, held_it_up)) {
         outcomes_.set(key(at), true);
       }
     }

@@ -57,8 +57,8 @@ struct Step {
   std::string stage_name;  ///< For the event log: "uninstall".
   Value memo;
 
-  /// The workflow has an answer to a failure in this stage, so the stage is given all the time that
-  /// it needs, not just `wait_after_fail`.
+  /// The workflow has an answer to a failure in this stage, so `wait_after_fail` ends only the
+  /// stage, not the execution.
   bool handles_failure = false;
 
   /// Without a graph: why the execution fails; empty for success.

@@ -38,6 +38,7 @@ void ExecutionRun::take_note_of(Claim claim, Time now) {
     phase_ = Phase::working;
     lost_ = false;
     interrupt_at_.reset();
+    cut_short_at_.reset();
     unloaded_ = std::move(claim);
   }
   if (status == ExecutionStatus::kill_cancelling) {
@@ -80,15 +81,26 @@ void ExecutionRun::work(Time now) {
   if (unloaded_) load(now);
   if (phase_ != Phase::working) return;
   tasks_->advance(now);
-  if (tasks_->drained()) {
-    // The workflow is shown the stored topology, so what this stage did has to be there first.
-    if (uncommitted() != nullptr) return;
-    const StageResult result = tasks_->result();
-    take_step(tasks_->stage(), &result, now);
-  } else if (const std::optional<Time> deadline = failure_deadline();
-             deadline && *deadline <= now) {
-    end_after_interrupting(ExecutionStatus::failed, tasks_->describe_failures(),
-                           "another operation failed, and wait_after_fail has passed", now);
+  if (const std::optional<Time> deadline = failure_deadline(); deadline && *deadline <= now) {
+    if (!tasks_->drained()) cut_short(now);
+    if (phase_ != Phase::working) return;
+  }
+  const bool is_over = cut_short_at_ ? running() == 0 : tasks_->drained();
+  // The workflow is shown the stored topology, so what this stage did has to be there first.
+  if (!is_over || uncommitted() != nullptr) return;
+  const StageResult result = tasks_->result();
+  take_step(tasks_->stage(), &result, now);
+}
+
+void ExecutionRun::cut_short(Time now) {
+  const std::string reason = "another operation failed, and wait_after_fail has passed";
+  if (!cut_short_at_) cut_short_at_ = now;
+  // The workflow's answer must not overlap an operation that will not stop.
+  const bool is_stuck = running() > 0 && *cut_short_at_ + stop_patience <= now;
+  if (handles_failure_ && !is_stuck) {
+    tasks_->interrupt(reason);
+  } else {
+    end_after_interrupting(ExecutionStatus::failed, tasks_->describe_failures(), reason, now);
   }
 }
 
@@ -125,6 +137,7 @@ void ExecutionRun::take_step(const Stage& current, const StageResult* result, Ti
   }
   memo_ = std::move(step.memo);
   handles_failure_ = step.handles_failure;
+  cut_short_at_.reset();
   tasks_ = std::make_unique<StageRun>(std::move(stage), std::vector<TaskRecord>{}, nullptr,
                                       surroundings_, slots_, entry_);
   tasks_->advance(now);
@@ -132,7 +145,7 @@ void ExecutionRun::take_step(const Stage& current, const StageResult* result, Ti
 
 std::optional<Time> ExecutionRun::failure_deadline() const {
   const std::optional<Time> failure = tasks_->first_failure();
-  if (!failure || handles_failure_) return std::nullopt;
+  if (!failure) return std::nullopt;
   return *failure + tasks_->stage().execution.settings.wait_after_fail;
 }
 
@@ -159,7 +172,8 @@ bool ExecutionRun::is_quiet(Time now) const {
 }
 
 bool ExecutionRun::wants_slot() const {
-  if (phase_ != Phase::working || held_ || unloaded_ || store_failing_) return false;
+  if (phase_ != Phase::working || held_ || unloaded_ || store_failing_ || cut_short_at_)
+    return false;
   return tasks_->has_ready() &&
          std::cmp_less(running(), tasks_->stage().execution.settings.concurrency);
 }
@@ -241,6 +255,7 @@ std::optional<Time> ExecutionRun::next_timer(Time now) const {
   if (phase_ == Phase::working) {
     consider(tasks_->next_retry());
     consider(failure_deadline());
+    if (cut_short_at_) consider(*cut_short_at_ + stop_patience);
   }
   return next;
 }

@@ -69,6 +69,7 @@ class ExecutionRun {
   };
 
   void work(Time now);
+  void cut_short(Time now);
   void load(Time now);
   void take_step(const Stage& current, const StageResult* result, Time now);
   void end(ExecutionStatus status, std::string error, Time now);
@@ -88,6 +89,7 @@ class ExecutionRun {
   std::unique_ptr<StageRun> tasks_;
   Value memo_;
   bool handles_failure_ = false;
+  std::optional<Time> cut_short_at_;  ///< Since when the stage only waits for operations to stop.
 
   Phase phase_ = Phase::working;
   JournalEntry::End end_;

@@ -81,6 +81,44 @@ TEST_CASE_METHOD(Rig, "one branch fails while another retries for ever: the exec
   for (const auto& [node, task] : progress(key)) CHECK(task.state != TaskState::started);
 }
 
+TEST_CASE_METHOD(Rig, "wait_after_fail ends a stage whose failure the workflow answers") {
+  const TaskGraph work{operation("bad"), operation("stubborn"), operation("slow")};
+  const TaskGraph answer{operation("undo")};
+  const Key key = submit("d", {work, answer},
+                         {.task_retries = -1, .task_retry_interval = 7s, .wait_after_fail = 60s});
+  workflows.set("d", [&](const WorkflowState& state) -> Step {
+    if (state.previous == nullptr) return {.graph = work, .handles_failure = true};
+    if (state.memo.is_null()) return {.graph = answer, .memo = state.previous->error};
+    return {.error = state.memo.as_string()};
+  });
+  finish("bad", Outcome::fatal("no"));
+  finish("stubborn", Outcome::retry("again", 61s));
+  pass(59s);
+  CHECK_FALSE(running.at("slow").stop.stop_requested());
+  pass(5s);
+  REQUIRE(running_nodes() == Strings{"slow"});
+  REQUIRE(running.at("slow").stop.stop_requested());
+
+  SECTION("the answer runs once the operations have stopped") {
+    finish("slow", Outcome::failed("stopped"));
+    REQUIRE(running_nodes() == Strings{"undo"});
+    CHECK_FALSE(running.at("undo").stop.stop_requested());
+    finish("undo");
+  }
+  SECTION("or after a crash") {
+    restart();
+    settle();
+    REQUIRE(running_nodes() == Strings{"undo"});
+    finish("undo");
+  }
+  SECTION("but never beside one that does not stop") {
+    pass(1min);
+    CHECK(running_nodes() == Strings{"slow"});
+  }
+  CHECK(execution(key).status == Status::failed);
+  CHECK(execution(key).error == "node 'bad' (bad_1): op failed on attempt 1: no");
+}
+
 TEST_CASE_METHOD(Rig, "a tolerated failure skips what is guarded by it, and nothing else") {
   TaskGraph graph{operation("check"), operation("guarded", {0}), operation("next", {1})};
   graph[0].retry_errors = false;
