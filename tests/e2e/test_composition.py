@@ -449,3 +449,65 @@ def test_a_failed_drift_check_in_the_child_stops_the_update(daemon, nested, data
 
     nested.update(inputs={"name": "next"})  # now the child's own update answers that check
     assert database.done == ["create"]
+
+
+def test_a_repeated_update_finishes_the_childs(nested, database):
+    database.broken.touch()
+    nested.update("failed", inputs={"name": "next"})
+    database.broken.unlink()
+    nested.update()
+    assert nested.child_states() == {"started"}
+    assert database.done == ["create"]
+
+
+def test_an_update_applies_changed_secrets(daemon, nested):
+    def secrets():
+        names = [secret["key"] for secret in daemon.items("/secrets")]
+        return {name: daemon.get(f"/secrets/{name}")["value"] for name in names}
+
+    nested.move_to(PARENT.replace("hunter22", "swordfish, token: abcdefgh"))
+    assert secrets() == {"db_password": "swordfish", "token": "abcdefgh"}
+    nested.move_to()
+    assert secrets() == {"db_password": "hunter22"}
+
+
+def test_an_update_applies_a_changed_archive_under_the_same_id(daemon, nested, database):
+    def supplied():
+        return [name for name in ids(daemon, "/blueprints") if name.startswith("database")]
+
+    def answering(value):
+        return WITH_WEB + f"      answer: {{value: {value}}}\n"
+
+    nested.move_to()
+    assert daemon.items("/executions", deployment_id="child", workflow_id="update") == []
+    invalid = nested.move_to(child=answering("{get_input: nowhere}"), status="failed")
+    assert "nowhere" in invalid["error"]
+    for value in 1, 1, 2:
+        nested.move_to(child=answering(value))
+        assert daemon.get("/deployments/child/capabilities")["capabilities"]["answer"] == value
+        assert supplied() == [daemon.get("/deployments/child")["blueprint_id"]]
+    assert len(daemon.items("/executions", deployment_id="child", workflow_id="update")) == 2
+    assert database.done == ["create"]
+
+    database.broken.touch()
+    nested.move_to(PARENT.replace("{get_input: name}", "next"), answering(3), "failed")
+    daemon.run("parent", "uninstall")
+    assert supplied() == []
+
+
+def test_a_blueprint_node_cannot_replace_a_blueprint_in_use(daemon, blueprint, database):
+    main = """
+        node_templates:
+          supplier:
+            type: cloudify.nodes.Blueprint
+            properties: {resource_config: {id: database, blueprint_archive: database}}
+    """
+    daemon.deploy("parent", blueprint(main, database.as_folder))
+    daemon.run("parent", "install")
+    daemon.put("/deployments/user", {"blueprint_id": "database"})
+    changed = main.replace("archive: database", "archive: other")
+    files = {"other/blueprint.yaml": dedent(DATABASE) + "description: other"}
+    files |= {f"other/{name}": text for name, text in database.scripts.items()}
+    daemon.upload("v2", blueprint(changed, files, folder="v2"))
+    update = daemon.post("/deployment-updates/parent/update/initiate", {"blueprint_id": "v2"})
+    assert "a new id" in daemon.finished(update["execution_id"], "failed")["error"]

@@ -147,16 +147,13 @@ Outcome run_and_check(Attempt& attempt, const std::string& workflow) {
   return refresh(attempt);
 }
 
-Map without_empty_parts(Map drift) {
+/// Where the deployment and its supplies are not what the node asks for.
+Map unapplied_settings(Attempt& attempt, const DeploymentRecord& deployment) {
+  Map drift{{"deployment", deployment_drift(attempt, deployment)},
+            {"blueprint", blueprint_drift(attempt, deployment)},
+            {"secrets", changed_secrets(attempt)}};
   drift.erase_if([](const Map::Entry& part) { return !part.second.truthy(); });
   return drift;
-}
-
-/// Where the deployment is not what the node asks for.
-Map unapplied_settings(Attempt& attempt, const DeploymentRecord& deployment) {
-  return without_empty_parts(
-      {{"deployment", deployment_drift(attempt, deployment)},
-       {"blueprint", blueprint_drifted(attempt, deployment) ? Strings{"id"} : Strings{}}});
 }
 
 Outcome check_drift(Attempt& attempt) {
@@ -183,29 +180,38 @@ void add_wanted_labels(Attempt& attempt, const DeploymentRecord& deployment) {
   attempt.manager.store.deployments.set_labels(deployment.key, labels);
 }
 
+std::optional<Outcome> update_child(Attempt& attempt, const DeploymentRecord& deployment) {
+  return attempt.run_child([&](const RunOptions& options) {
+    const std::string blueprint =
+        supply_changed_blueprint(attempt, config_of(attempt, "blueprint"));
+    const AuditScope entry = attempt.audit("update", "deployment_updates", deployment.id);
+    return attempt.manager.updates.start(attempt.caller, {.deployment_id = deployment.id,
+                                                          .blueprint_id = blueprint,
+                                                          .inputs = inputs_for_child(attempt),
+                                                          .run = options});
+  });
+}
+
 Outcome update(Attempt& attempt) {
   const DeploymentRecord deployment = deployment_of(attempt);
-  const Strings drift = deployment_drift(attempt, deployment);
-  if (contains(drift, "id")) {
-    return Outcome::fatal(
-        fmt::format("deployment '{}' cannot be renamed, only reinstalled", deployment.id));
-  }
-  if (contains(drift, "labels")) add_wanted_labels(attempt, deployment);
-  if (attempt.child() || contains(drift, "inputs") || blueprint_drifted(attempt, deployment)) {
-    const auto start = [&](const RunOptions& options) {
-      const std::string blueprint = supply_blueprint(attempt, config_of(attempt, "blueprint"));
-      const AuditScope entry = attempt.audit("update", "deployment_updates", deployment.id);
-      return attempt.manager.updates.start(attempt.caller, {.deployment_id = deployment.id,
-                                                            .blueprint_id = blueprint,
-                                                            .inputs = inputs_for_child(attempt),
-                                                            .run = options});
-    };
-    if (auto outcome = attempt.run_child(start)) return *outcome;
-    const UpdateReport report = attempt.manager.updates.report(attempt.child().value());
-    if (report.old_blueprint_id != report.new_blueprint_id) {
-      release_blueprint(attempt, report.old_blueprint_id);
+  bool updates_child = attempt.child().has_value();
+  if (!updates_child) {
+    const Strings drift = deployment_drift(attempt, deployment);
+    if (contains(drift, "id")) {
+      return Outcome::fatal(
+          fmt::format("deployment '{}' cannot be renamed, only reinstalled", deployment.id));
     }
+    if (contains(drift, "labels")) add_wanted_labels(attempt, deployment);
+    updates_child =
+        !is_external(attempt) &&
+        (contains(drift, "inputs") || contains(drift, "update") ||
+         !blueprint_drift(attempt, deployment).empty() || !changed_secrets(attempt).empty());
+    supply_secrets(attempt);
   }
+  if (updates_child) {
+    if (auto outcome = update_child(attempt, deployment)) return *outcome;
+  }
+  release_outdated_supplies(attempt);
   return refresh(attempt);
 }
 

@@ -50,6 +50,16 @@ Map wanted_inputs(const Attempt& attempt) {
   return inputs;
 }
 
+/// A failed update may have stored its inputs and blueprint without applying them.
+bool has_unfinished_update(const Attempt& attempt, const DeploymentRecord& deployment) {
+  const ListQuery latest{
+      .filters = {{"deployment_id", {deployment.id}}, {"workflow_id", {"update"}}},
+      .sort = {{"created_at", true}},
+      .size = 1};
+  const auto updates = attempt.manager.store.executions.list(deployment.ownership.tenant, latest);
+  return !updates.items.empty() && updates.items.front().status != ExecutionStatus::terminated;
+}
+
 }  // namespace
 
 Value config_of(const Attempt& attempt, std::string_view part) {
@@ -103,13 +113,14 @@ Strings deployment_drift(const Attempt& attempt, const DeploymentRecord& deploym
       })) {
     drift.emplace_back("labels");
   }
+  if (has_unfinished_update(attempt, deployment)) drift.emplace_back("update");
   return drift;
 }
 
-bool blueprint_drifted(const Attempt& attempt, const DeploymentRecord& deployment) {
-  return !is_external(attempt) &&
-         deployment.blueprint_id !=
-             text_or(config_of(attempt, "blueprint")["id"], attempt.instance.id());
+Strings blueprint_drift(Attempt& attempt, const DeploymentRecord& deployment) {
+  if (is_external(attempt)) return {};
+  if (deployment.blueprint_id != supplied_blueprint(attempt)) return {"id"};
+  return blueprint_changes(attempt, config_of(attempt, "blueprint"));
 }
 
 }  // namespace tutti::composition

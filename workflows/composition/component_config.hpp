@@ -21,8 +21,9 @@ namespace tutti::composition {
 /// With those that name its parent and its maker. Throws Error if one holds a secret.
 [[nodiscard]] List wanted_labels(const Attempt& attempt);
 
-/// Any of "id", "inputs" and "labels".
+/// Any of "id", "inputs", "labels", and "update" if its last update did not succeed.
 [[nodiscard]] Strings deployment_drift(const Attempt& attempt, const DeploymentRecord& deployment);
-[[nodiscard]] bool blueprint_drifted(const Attempt& attempt, const DeploymentRecord& deployment);
+/// "id", "archive" or nothing.
+[[nodiscard]] Strings blueprint_drift(Attempt& attempt, const DeploymentRecord& deployment);
 
 }  // namespace tutti::composition
