@@ -70,17 +70,39 @@ void refuse_forbidden_reinstall(Progress& progress, std::string_view why) {
       fmt::format("{} {}, and allow_reinstall is false", why, some_of(marked.as_strings(), 10)));
 }
 
+/// Nothing is installed on what is absent. What such an instance has made is still taken down.
+void leave_out_unsupported(Progress& progress) {
+  const Topology& topology = progress.topology();
+  InstanceIds marked = progress.noted_ids("reinstall");
+  progress.note_ids("unsupported", with_contents(topology, unsupported_among(topology, marked)));
+  const Strings unsupported = progress.notes().at("unsupported").as_strings();
+  if (unsupported.empty()) return;
+  for (const std::string& id : unsupported) {
+    if (!is_present(topology.at(id))) marked.erase(id);
+  }
+  progress.note_ids("reinstall", marked);
+  progress.warn(fmt::format("left for install, for lack of a started dependency: {}",
+                            some_of(unsupported, 10)));
+}
+
+InstanceIds to_install(const Progress& progress) {
+  InstanceIds ids = progress.noted_ids("reinstall");
+  for (const std::string& id : progress.noted_ids("unsupported")) ids.erase(id);
+  return ids;
+}
+
 void diagnose(Progress& progress) {
   const HealOptions options{progress};
   InstanceIds scope = scope_of(progress);
   if (options.force_reinstall) {
     mark_for_reinstall(progress, scope);
-    return;
+  } else {
+    std::erase_if(scope, [&](const std::string& id) {
+      return is_healthy(progress, options, progress.topology().at(id));
+    });
+    triage(progress, scope);
   }
-  std::erase_if(scope, [&](const std::string& id) {
-    return is_healthy(progress, options, progress.topology().at(id));
-  });
-  triage(progress, scope);
+  leave_out_unsupported(progress);
   refuse_forbidden_reinstall(progress, "only a reinstall can heal");
 }
 
@@ -120,15 +142,15 @@ TaskGraph uninstall_marked(const Progress& progress) {
 }
 
 void prepare_install(Progress& progress) {
-  prepare_to_bring_up(progress, progress.noted_ids("reinstall"));
+  prepare_to_bring_up(progress, to_install(progress));
 }
 
 TaskGraph install_marked(const Progress& progress) {
-  return bring_up(progress.topology(), progress.noted_ids("reinstall"));
+  return bring_up(progress.topology(), to_install(progress));
 }
 
 void record_install(Progress& progress, const StageResult& stage) {
-  record_bringing_up(progress, stage, progress.noted_ids("reinstall"));
+  record_bringing_up(progress, stage, to_install(progress));
 }
 
 }  // namespace

@@ -78,5 +78,20 @@ TEST_CASE("an earlier heal does not vouch for an instance that has no check") {
   CHECK_THROWS_WITH(rig.run("heal", "{node_instance_id: app}"), mentions("is a node"));
 }
 
+TEST_CASE("heal installs nothing whose dependency is absent") {
+  Rig rig{R"(
+  db: {type: Node}
+  mid: {type: Node, relationships: [{type: to, target: db}]}
+  app: {type: Checked, relationships: [{type: to, target: mid}]}
+  near: {type: Checked, relationships: [{type: to, target: db}]}
+)"};
+  rig.fail("db create");
+  rig.run("install");
+  CHECK(rig.run("heal") == Strings{"db delete", "db create", "near create", "near>db establish"});
+  CHECK(rig.states() == "app:uninitialized db:started mid:uninitialized near:started");
+  REQUIRE(rig.warnings().size() == 1);
+  CHECK_THAT(rig.warnings().front(), mentions(rig.instance("app").id));
+}
+
 }  // namespace
 }  // namespace tutti::test
