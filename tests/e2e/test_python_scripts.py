@@ -56,6 +56,30 @@ def test_changes_are_kept_however_deep_and_however_the_script_ends(tutti, bluepr
     assert "run_script.py" not in failed.stderr
 
 
+def test_a_value_of_a_related_instance_is_the_scripts_own_copy(tutti, blueprint):
+    main = """
+        node_templates:
+          db:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: db.sh}}
+          app:
+            type: cloudify.nodes.Root
+            interfaces: {cloudify.interfaces.lifecycle: {create: app.py}}
+            relationships: [{type: cloudify.relationships.connected_to, target: db}]
+    """
+    script = """
+        from cloudify import ctx
+
+        login = ctx.instance.relationships[0].target.instance.runtime_properties["login"]
+        login["user"] = "app"
+        ctx.instance.runtime_properties["login"] = login
+    """
+    files = {"db.sh": "ctx instance runtime_properties login.host db", "app.py": script}
+    install(tutti, blueprint(main, files))
+    assert runtime_properties(tutti) == {"login": {"host": "db", "user": "app"}}
+    assert runtime_properties(tutti, "db") == {"login": {"host": "db"}}
+
+
 @pytest.mark.parametrize(
     "ending, attempts, message",
     [

@@ -45,7 +45,7 @@ def _differences(path: List[str], old: Dict[str, Any], new: Dict[str, Any]) -> I
 class RuntimeProperties(Properties):
     """Stores a change to a key at once, and a change inside a value at the next `store_all`."""
 
-    _loaded: List["RuntimeProperties"] = []
+    _writable: List["RuntimeProperties"] = []
     _lock = threading.RLock()
 
     def __init__(self, instance: Tuple[object, ...]) -> None:
@@ -53,7 +53,9 @@ class RuntimeProperties(Properties):
         self._instance = instance
         self._stored: Dict[str, Any] = {}
         self._load()
-        self._loaded.append(self)
+        # A related instance is read-only, so a change inside one of its values stays in the script.
+        if "relationships" not in instance:
+            self._writable.append(self)
 
     def __setitem__(self, key: str, value: Any) -> None:
         self.update({key: value})
@@ -113,5 +115,5 @@ class RuntimeProperties(Properties):
 
 def store_all() -> None:
     """Stores what has changed inside values."""
-    for properties in RuntimeProperties._loaded:
+    for properties in RuntimeProperties._writable:
         properties._store_everything()
