@@ -20,16 +20,6 @@ bool has_establish(const Topology& topology, const Instance& source, const Link&
   });
 }
 
-void owe_links(InstanceEdits& edits, const Topology& topology, const Instance& source,
-               const LinkFilter& owed) {
-  if (!is_started(source)) return;
-  for (const Link& link : source.links) {
-    if (owed(link) && has_establish(topology, source, link)) {
-      owe_link(edits[source.id], link_name(topology, source, link));
-    }
-  }
-}
-
 /// Strikes out the `paid` links, and those that are gone or have nothing to run.
 void settle_links(InstanceEdits& edits, const Topology& topology, const Instance& source,
                   const LinkFilter& paid) {
@@ -59,13 +49,16 @@ void owe_link(Instance& source, const std::string& link_name) {
   owed.as_map().set(link_name, true);
 }
 
-void owe_links_to(Progress& progress, const InstanceIds& going) {
+void owe_links_to(Progress& progress, const InstanceIds& targets) {
   const Topology& topology = progress.topology();
   InstanceEdits edits{topology};
   for (const Instance& source : topology.instances()) {
-    if (going.contains(source.id)) continue;
-    owe_links(edits, topology, source,
-              [&going](const Link& link) { return going.contains(link.target); });
+    if (!is_started(source) || targets.contains(source.id)) continue;
+    for (const Link& link : source.links) {
+      if (targets.contains(link.target) && has_establish(topology, source, link)) {
+        owe_link(edits[source.id], link_name(topology, source, link));
+      }
+    }
   }
   progress.change(edits.change());
 }
@@ -103,21 +96,16 @@ void establish_owed_links(Sequence& sequence, const Topology& topology, const Li
 }
 
 void prepare_to_bring_up(Progress& progress, const InstanceIds& chosen) {
-  const Topology& topology = progress.topology();
-  InstanceEdits edits{topology};
-  for (const Instance& instance : topology.instances()) {
-    const bool is_chosen = chosen.contains(instance.id);
-    if (is_chosen && !is_started(instance) && !instance.system_properties.empty()) {
-      // Its install establishes every link, and what is made anew has not drifted.
-      edits[instance.id].system_properties.erase(links_key);
-      if (!is_present(instance)) forget_checks(edits[instance.id]);
-    }
-    // A link to a half-installed target was marked when that began, unless it is established.
-    owe_links(edits, topology, instance, [&](const Link& link) {
-      return chosen.contains(link.target) && (!is_chosen || !is_present(topology.at(link.target)));
-    });
+  InstanceEdits edits{progress.topology()};
+  for (const Instance& instance : progress.topology().instances()) {
+    if (is_started(instance) || instance.system_properties.empty()) continue;
+    if (!chosen.contains(instance.id)) continue;
+    // Its install establishes every link, and what is made anew has not drifted.
+    edits[instance.id].system_properties.erase(links_key);
+    if (!is_present(instance)) forget_checks(edits[instance.id]);
   }
   progress.change(edits.change());
+  owe_links_to(progress, chosen);
 }
 
 TaskGraph bring_up(const Topology& topology, const InstanceIds& chosen) {

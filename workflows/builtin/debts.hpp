@@ -17,8 +17,8 @@ namespace tutti {
 void owe_install(Instance& instance);
 void owe_link(Instance& source, const std::string& link_name);
 
-/// Call it before `going` are taken down: the started instances that stay will unlink from them.
-void owe_links_to(Progress& progress, const InstanceIds& going);
+/// Call it before `targets` come or go. Each other instance that is started owes its links to them.
+void owe_links_to(Progress& progress, const InstanceIds& targets);
 
 /// The change after which nothing is owed to `ids`, nor by them.
 [[nodiscard]] TopologyChange without_debts(const Topology& topology, const InstanceIds& ids);
@@ -32,8 +32,8 @@ void forget_lost_links(Progress& progress);
 /// Establishes those of the owed links that are `due`.
 void establish_owed_links(Sequence& sequence, const Topology& topology, const LinkFilter& due);
 
-// The three parts of a phase that installs `chosen`. Started instances establish their links to
-// them.
+// The three parts of a phase that installs `chosen`. Started instances establish the links that
+// they owe.
 void prepare_to_bring_up(Progress& progress, const InstanceIds& chosen);
 [[nodiscard]] TaskGraph bring_up(const Topology& topology, const InstanceIds& chosen);
 void record_bringing_up(Progress& progress, const StageResult& stage, const InstanceIds& chosen);

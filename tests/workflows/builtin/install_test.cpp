@@ -129,6 +129,12 @@ TEST_CASE("an install establishes a started source's link to a target that comes
   CHECK(rig.run("install").empty());
 }
 
+TEST_CASE("an install runs nothing for a started source that owes no link") {
+  Rig rig{stack};
+  CHECK(rig.run("install", "{node_ids: [app]}").back() == "app>db establish");
+  CHECK(rig.run("install") == Strings{"db create", "db configure", "db start"});
+}
+
 TEST_CASE("a relationship may wait for one operation of its target") {
   Rig rig{R"(
   db: {type: Service}
