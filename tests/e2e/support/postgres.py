@@ -46,7 +46,9 @@ def new_database(server):
 
 def drop_database(url):
     server, _, name = url.rpartition("/")
-    query(f"{server}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
+    # Only a superuser may end an autovacuum that happens to be at work there.
+    owner = server.replace("//tutti@", "//owner@")
+    query(f"{owner}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Postgres:
