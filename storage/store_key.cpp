@@ -49,7 +49,7 @@ std::optional<std::string> key_check(sql::Database& database) {
 /// Writes `key` to the first free STEM.N, unless one of those holds it already.
 Path save_key(const Path& stem, std::string_view key) {
   for (int number = 1;; ++number) {
-    const Path file = fmt::format("{}.{}", stem.string(), number);
+    Path file = fmt::format("{}.{}", stem.string(), number);
     if (!fs::exists(file)) write_private_file_durably(file, fmt::format("{}\n", key));
     if (trim(read_file(file)) == key) return file;
   }

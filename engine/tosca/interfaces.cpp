@@ -246,7 +246,7 @@ std::optional<std::string> find_interface(const Interfaces& interfaces, std::str
 }
 
 std::string plan_name_of(const std::string& name, const Interfaces& interfaces) {
-  const std::string role = lifecycle_role(name, interfaces.get(name));
+  std::string role = lifecycle_role(name, interfaces.get(name));
   if (role.empty()) return name;
   if (role_named(name) == role) return role;
   bool is_earlier = true;
