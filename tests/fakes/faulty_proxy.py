@@ -96,7 +96,7 @@ class FaultyProxy:
 
     def _listen(self, origin):
         assert urlsplit(origin).hostname in ("127.0.0.1", "localhost"), "faults are for loopback"
-        server = _Server(("127.0.0.1", 0), _Handler)
+        server = _on_unused_port()
         server.proxy, server.origin = self, origin
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         return server
@@ -151,6 +151,19 @@ def _passed_on(headers, origins):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128
+
+
+_used_ports = set()
+
+
+def _on_unused_port():
+    """A daemon keeps a login's catalog by its URL, and an earlier proxy's leads to closed ports."""
+    while True:
+        server = _Server(("127.0.0.1", 0), _Handler)
+        if server.server_port not in _used_ports:
+            _used_ports.add(server.server_port)
+            return server
+        server.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
